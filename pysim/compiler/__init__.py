@@ -6,6 +6,7 @@ start at `translate.py` and follow its imports.
 
 from pysim.compiler.engine import Engine
 from pysim.compiler.errors import TranslationError
+from pysim.compiler.hints import rarely
 from pysim.compiler.kinds import Bytes, Floats, Ints
 from pysim.compiler.runtime import (
     compile_kernels,
@@ -26,4 +27,5 @@ __all__ = [
     "interpret_kernels",
     "is_compiled",
     "kernel",
+    "rarely",
 ]

@@ -1,31 +1,40 @@
 """Both ends of a call: Python checks and packs the arguments, and compiled code loads them.
 
 They travel in one block of memory, as crossing from Python into WebAssembly costs time for each
-argument. The block is a row of 8-byte slots: the result, then one for each scalar and array, with
-records taken apart. An array's slot holds its address and its length.
+argument. With records taken apart, the block holds the result and the scalars in 8 bytes each, then
+the arrays' addresses and then their lengths in 4 bytes each.
 """
 
 import struct
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress, count
-from typing import Any
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from pysim.compiler.emitter import Emitter
 from pysim.compiler.engine import AnyArray, Engine
 from pysim.compiler.kinds import BOOL, FLOAT, INT, Array, Kind, Record, Scalar, Signature
 from pysim.compiler.values import (
     ArrayAlias,
+    Length,
     Operand,
     RecordAlias,
     Value,
-    i32,
 )
+from pysim.compiler.wasm import access
 
 _SLOT_SIZE = 8
 _MAX_LENGTH = 2**31 - 1  # sys.maxsize under Pyodide
 _BLOCK = ("local.get", b"\x00")  # the function's one parameter
 _FORMATS = {INT: "q", FLOAT: "d", BOOL: "?7x"}
+_typecode = attrgetter("typecode")
+
+
+class _Offsets(NamedTuple):
+    scalars: Iterator[int]
+    addresses: Iterator[int]
+    lengths: Iterator[int]
 
 
 class Layout:
@@ -34,21 +43,24 @@ class Layout:
     def __init__(self, name: str, signature: Signature) -> None:
         self._name, self._signature = name, signature
         self._outer_types = [_type_of(kind) for kind in signature.parameters.values()]
-        kinds = [inner for kind in signature.parameters.values() for inner in _slots_of(kind)]
+        kinds = _flat_kinds(signature)
         self._types = [_type_of(kind) for kind in kinds]
         self._typecodes = [kind.value for kind in kinds if isinstance(kind, Array)]
         self._is_array = [isinstance(kind, Array) for kind in kinds]
-        formats = "".join(_FORMATS[kind] if isinstance(kind, Scalar) else "Ii" for kind in kinds)
-        self._block = struct.Struct(f"<{_SLOT_SIZE}x{formats}")
+        self._is_scalar = [isinstance(kind, Scalar) for kind in kinds]
+        scalars = "".join(_FORMATS[kind] for kind in kinds if isinstance(kind, Scalar))
+        self._format = struct.Struct(f"<{_SLOT_SIZE}x{scalars}{2 * len(self._typecodes)}I")
+        self._block = array("B", bytes(self._format.size))
+        self._result = struct.Struct(f"<{_FORMATS[signature.result]}") if signature.result else None
 
     def flatten(self, arguments: Sequence[Any]) -> list[Any]:
-        """Check the arguments of a call, and return what goes in each slot."""
+        """Check the arguments of a call, and return them with their records taken apart."""
         slots: list[Any] = []
-        if list(map(type, arguments)) == self._outer_types:
+        if [*map(type, arguments)] == self._outer_types:
             for argument in arguments:
                 slots += argument if isinstance(argument, tuple) else (argument,)
-            if list(map(type, slots)) == self._types and self._typecodes == [
-                items.typecode for items in compress(slots, self._is_array)
+            if [*map(type, slots)] == self._types and self._typecodes == [
+                *map(_typecode, compress(slots, self._is_array))
             ]:
                 return slots
         # Something is amiss, or is of a subclass. Go through them one by one, to say which.
@@ -59,23 +71,23 @@ class Layout:
         return slots
 
     def pack(self, slots: list[Any], engine: Engine) -> list[AnyArray]:
-        """Fill a new block. Return it, followed by the arrays that it points to."""
-        block = array("B", bytes(self._block.size))
-        arrays = [block, *compress(slots, self._is_array)]
+        """Fill the block. Return it, followed by the arrays that it points to."""
+        arrays = [self._block, *compress(slots, self._is_array)]
         # An array moves when it is resized, so its address is asked for on every call.
-        addresses = iter(engine.locate(arrays)[1:])
-        values: list[Any] = []
-        for slot, is_array in zip(slots, self._is_array, strict=True):
-            values += (next(addresses), len(slot)) if is_array else (slot,)
+        addresses, lengths = engine.locate(arrays)[1:], map(len, arrays[1:])
+        scalars = compress(slots, self._is_scalar)
         try:
-            self._block.pack_into(block, 0, *values)
+            self._format.pack_into(self._block, 0, *scalars, *addresses, *lengths)
         except struct.error:
             raise OverflowError("an int argument does not fit in 64 bits") from None
         return arrays
 
-    def unpack_result(self, block: AnyArray) -> Any:
-        kind = self._signature.result
-        return None if kind is None else struct.unpack_from(f"<{_FORMATS[kind]}", block)[0]
+    def unpack_result(self) -> Any:
+        return self._result.unpack_from(self._block)[0] if self._result else None
+
+
+def _flat_kinds(signature: Signature) -> list[Kind]:
+    return [inner for kind in signature.parameters.values() for inner in _slots_of(kind)]
 
 
 def _slots_of(kind: Kind) -> Iterable[Kind]:
@@ -89,24 +101,30 @@ def _type_of(kind: Kind) -> type:
 
 
 def emit_loads(code: Emitter, signature: Signature) -> list[Operand]:
-    offsets = count(_SLOT_SIZE, _SLOT_SIZE)
-    return [_load(code, kind, offsets) for kind in signature.parameters.values()]
+    kinds = _flat_kinds(signature)
+    arrays = sum(isinstance(kind, Array) for kind in kinds)
+    after_scalars = _SLOT_SIZE * (1 + len(kinds) - arrays)
+    offsets = _Offsets(
+        count(_SLOT_SIZE, _SLOT_SIZE), count(after_scalars, 4), count(after_scalars + 4 * arrays, 4)
+    )
+    with code.at_entry():
+        return [_load(code, kind, offsets, object()) for kind in signature.parameters.values()]
 
 
 def emit_result(code: Emitter, result: Value) -> None:
-    code.emit(*_BLOCK, result, f"{result.kind.value}.store")
+    code.emit(*_BLOCK, result, access(f"{result.kind.value}.store"))
 
 
-def _load(code: Emitter, kind: Kind, offsets: Iterator[int]) -> Operand:
+def _load(code: Emitter, kind: Kind, offsets: _Offsets, family: object) -> Operand:
     if isinstance(kind, Record):
-        fields = {name: _load(code, field, offsets) for name, field in kind.fields.items()}
+        fields = {name: _load(code, field, offsets, family) for name, field in kind.fields.items()}
         return RecordAlias(kind, fields)
-    slot = (*_BLOCK, i32(next(offsets)), "i32.add")
     if isinstance(kind, Scalar):
-        return code.compute(kind, *slot, f"{kind.value}.load")
-    address = code.compute(BOOL, *slot, "i32.load")  # like a bool, an address is an i32
-    length = code.compute(INT, *slot, i32(4), "i32.add", "i64.load32_s")
-    return ArrayAlias(kind, address, length.within(0, _MAX_LENGTH))
+        return code.compute(kind, *_BLOCK, access(f"{kind.value}.load", next(offsets.scalars)))
+    address = code.compute(BOOL, *_BLOCK, access("i32.load", next(offsets.addresses)))  # an i32
+    length = code.compute(INT, *_BLOCK, access("i64.load32_s", next(offsets.lengths)))
+    length = length.within(0, _MAX_LENGTH)._replace(tag=Length(length.push))
+    return ArrayAlias(kind, address, length, family)
 
 
 def _collect(where: str, kinds: dict[str, Kind], values: Sequence[Any], slots: list[Any]) -> None:

@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 from pysim.compiler import operators, subscripts
 from pysim.compiler.emitter import Emitter, Label
+from pysim.compiler.hints import rarely
 from pysim.compiler.kinds import BOOL
 from pysim.compiler.scope import Scope
 from pysim.compiler.source import quote
@@ -74,6 +75,10 @@ class Expressions:
                 self.jump_when(node.operand, not outcome, label)
             case ast.BoolOp():
                 self._short_circuit(node, outcome, label)
+            case ast.Call(args=[test]) if self.callee(node)[1] is rarely and not outcome:
+                with self._code.block(is_rare=True) as seldom:
+                    self.jump_when(test, True, seldom)
+                    self._code.jump(label)
             case _:
                 condition = self.value(node)
                 if condition.kind is not BOOL:

@@ -7,9 +7,10 @@ operands show that it cannot arise.
 
 from pysim.compiler.emitter import Emitter, Instruction
 from pysim.compiler.kinds import BOOL, INT
-from pysim.compiler.values import INT_MAX, INT_MIN, Value, constant, i64
+from pysim.compiler.values import INT_MAX, INT_MIN, Shifted, Value, constant, i64
 
 TOO_BIG = "int does not fit in 64 bits"
+_MOST_SHIFT = 256
 _IS_NEGATIVE: tuple[Instruction, ...] = (i64(0), "i64.lt_s")
 
 
@@ -24,7 +25,16 @@ def add(code: Emitter, a: Value, b: Value) -> Value:
         # A sum has wrapped when its sign differs from that of both operands.
         signs = (total, a, "i64.xor", total, b, "i64.xor", "i64.and")
         code.fail_if(OverflowError, TOO_BIG, *signs, *_IS_NEGATIVE)
-    return total.within(low, high)
+    return total.within(low, high)._replace(tag=_shift(code, a, b))
+
+
+def _shift(code: Emitter, a: Value, b: Value) -> Shifted | None:
+    """Knowing that a subscript is `i + 1` lets it share the check and the address of `i + 2`."""
+    if not (b.is_constant and 0 <= b.low < _MOST_SHIFT and a.low >= 0):
+        return None
+    if isinstance(a.tag, Shifted):
+        return Shifted(a.tag.origin, a.tag.offset + b.low)
+    return Shifted(code.copy(a), b.low)  # a copy, since a variable may change
 
 
 def subtract(code: Emitter, a: Value, b: Value) -> Value:
@@ -52,7 +62,8 @@ def multiply(code: Emitter, a: Value, b: Value) -> Value:
             code.require_between(a, *_safe_factors(b.low), TOO_BIG)
         else:
             _check_product(code, a, b, product)
-    return product.within(low, high)
+    is_scaled = b.is_constant and a.tag is not None  # so every `4 * node` gets one tag
+    return product.within(low, high)._replace(tag=("times", a.tag, b.low) if is_scaled else None)
 
 
 def floor_divide(code: Emitter, a: Value, b: Value) -> Value:
@@ -86,6 +97,8 @@ def modulo(code: Emitter, a: Value, b: Value) -> Value:
 
 
 def bit_and(code: Emitter, a: Value, b: Value) -> Value:
+    if b.is_constant and _is_power_of_two(constant(b.low + 1)) and 0 <= a.low <= a.high <= b.low:
+        return code.copy(a)  # the mask keeps all that there can be
     result = _bitwise(code, a, b, "i64.and")
     masks = [operand.high for operand in (a, b) if operand.low >= 0]
     return result.within(0, min(masks)) if masks else result

@@ -47,6 +47,9 @@ _COMPARISONS = {
 }
 
 _ZERO = constant(0.0)
+# Added to this constant, a whole number of up to 51 bits shows in the low bits of the sum.
+# That is much quicker than the instruction that converts, which has checks of its own.
+SHIFTER = 1.5 * 2.0**52
 
 
 def arithmetic(code: Emitter, operator: ast.operator, a: Value, b: Value) -> Value:
@@ -70,7 +73,9 @@ def negate(code: Emitter, a: Value) -> Value:
     _require_numbers(code, a)
     if a.kind is INT:
         return integers.subtract(code, constant(0), a)
-    return code.compute(FLOAT, a, "f64.neg").like(a)
+    if a.is_constant and a.low != 0:
+        return constant(-float(a.low))
+    return code.compute(FLOAT, a, "f64.neg")._replace(nonzero=a.nonzero)
 
 
 def compare(code: Emitter, operator: ast.cmpop, a: Value, b: Value) -> Value:
@@ -109,10 +114,10 @@ def _floor(code: Emitter, a: Value) -> Value:
     if a.kind is not FLOAT:
         return to_int(code, a)
     whole = code.compute(FLOAT, a, "f64.floor")
-    # Added to this constant, a whole number of up to 51 bits shows in the low bits of the sum.
-    # That is much quicker than the instruction that converts, which has checks of its own.
-    shifted = (whole, constant(1.5 * 2.0**52), "f64.add", "i64.reinterpret_f64")
+    shifted = (whole, constant(SHIFTER), "f64.add", "i64.reinterpret_f64")
     result = code.compute(INT, *shifted, constant(0x4338 << 48), "i64.sub")
+    if max(-a.low, a.high) < 2**51:
+        return result.within(a.low, a.high)
     with code.rarely(whole, "f64.abs", constant(2.0**51), "f64.lt", "i32.eqz"):
         code.set(result, to_int(code, whole))
     return result
@@ -130,11 +135,17 @@ def _abs(code: Emitter, a: Value) -> Value:
 
 
 def _min(code: Emitter, a: Value, b: Value) -> Value:
-    return _choose(code, ast.Lt(), a, b).within(min(a.low, b.low), min(a.high, b.high))
+    result = _choose(code, ast.Lt(), a, b)
+    return result if _may_be_nan(a) else result.within(min(a.low, b.low), min(a.high, b.high))
 
 
 def _max(code: Emitter, a: Value, b: Value) -> Value:
-    return _choose(code, ast.Gt(), a, b).within(max(a.low, b.low), max(a.high, b.high))
+    result = _choose(code, ast.Gt(), a, b)
+    return result if _may_be_nan(a) else result.within(max(a.low, b.low), max(a.high, b.high))
+
+
+def _may_be_nan(a: Value) -> bool:
+    return a.kind is FLOAT and not a.is_bounded
 
 
 def _choose(code: Emitter, beats: ast.cmpop, a: Value, b: Value) -> Value:

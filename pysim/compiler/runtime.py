@@ -10,6 +10,7 @@ from types import FunctionType
 from typing import Any, ParamSpec, TypeAlias, TypeVar, cast
 
 from pysim.compiler import arguments
+from pysim.compiler.emitter import WRONG_ASSUMPTION
 from pysim.compiler.engine import Engine, Entry, PyodideEngine
 from pysim.compiler.errors import TranslationError
 from pysim.compiler.kinds import signature_of
@@ -23,7 +24,7 @@ Loader: TypeAlias = Callable[[FunctionType], Runner]
 
 _kernels: dict[object, FunctionType] = {}  # from what @kernel returned to what it decorated
 _runners: dict[FunctionType, Runner] = {}
-_loaded: dict[FunctionType, tuple[Engine, Entry]] = {}
+_loaded: dict[tuple[FunctionType, bool], tuple[Engine, Entry]] = {}
 _loader: Loader | None = None  # None while kernels run as Python
 _on_failure: Callable[[Exception], object] | None = None
 _has_chosen = False
@@ -122,7 +123,7 @@ def _load_python(function: FunctionType) -> Runner:
 def _load_native(function: FunctionType) -> Runner:
     from pysim.compiler.native import compile_natively
 
-    _translation(function)  # Numba takes more than the subset, which the browser would not.
+    _translation(function, True)  # Numba takes more than the subset, which the browser would not.
     return _checked(function, compile_natively(function, _kernels))
 
 
@@ -136,26 +137,28 @@ def _checked(function: FunctionType, body: Callable[..., Any]) -> Runner:
     return run
 
 
-def _load_webassembly(engine: Engine, function: FunctionType) -> Runner:
-    translation = _translation(function)
-    if function not in _loaded or _loaded[function][0] is not engine:
-        _loaded[function] = engine, engine.load(translation.module)
-    entry = _loaded[function][1]
+def _load_webassembly(engine: Engine, function: FunctionType, may_assume: bool = True) -> Runner:
+    translation, key = _translation(function, may_assume), (function, may_assume)
+    if key not in _loaded or _loaded[key][0] is not engine:
+        _loaded[key] = engine, engine.load(translation.module)
+    entry = _loaded[key][1]
+    wary = cache(partial(_load_webassembly, engine, function, False))
     layout = arguments.Layout(function.__name__, signature_of(function))
 
     def run(args: tuple[object, ...]) -> Any:
-        arrays = layout.pack(layout.flatten(args), engine)
-        failed_check = entry(arrays)
+        failed_check = entry(layout.pack(layout.flatten(args), engine))
+        if failed_check == WRONG_ASSUMPTION:
+            return wary()(args)
         if failed_check:
             raise translation.checks[failed_check - 1].exception()
-        return layout.unpack_result(arrays[0])
+        return layout.unpack_result()
 
     return run
 
 
 @cache
-def _translation(function: FunctionType) -> Translation:
-    return translate(function, _kernels)
+def _translation(function: FunctionType, may_assume: bool) -> Translation:
+    return translate(function, _kernels, may_assume)
 
 
 @cache

@@ -4,24 +4,18 @@ A method that translates statements tells whether control can come out at their 
 """
 
 import ast
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from types import FunctionType
-from typing import NamedTuple
 
 from pysim.compiler import operators, subscripts
 from pysim.compiler.emitter import Emitter, Label
 from pysim.compiler.expressions import Expressions
 from pysim.compiler.kinds import FLOAT, INT, signature_of
-from pysim.compiler.scope import Known, Scope
-from pysim.compiler.source import assigned_in, definition_of, quote
-from pysim.compiler.values import INT_MAX, INT_MIN, Operand, Value, constant
-
-
-class _Loop(NamedTuple):
-    end: Label
-    next_pass: Label
-    breaks: list[Known]
+from pysim.compiler.loops import Loops
+from pysim.compiler.scope import Scope
+from pysim.compiler.source import definition_of, quote
+from pysim.compiler.values import Operand, Value
+from pysim.compiler.vectorize import Bet, Place, Span
 
 
 class Body:
@@ -45,7 +39,7 @@ class Body:
         self._signature = signature_of(function)
         self._scope = Scope(code, function)
         self._expressions = Expressions(code, self._scope, self._inline)
-        self._loops: list[_Loop] = []
+        self._loops = Loops(code, self._scope, self._expressions, self)
         self._result = code.local(self._signature.result) if self._signature.result else None
         self._returned: list[Value] = []
         self._end: Label = 0
@@ -58,13 +52,17 @@ class Body:
         for name, argument in zip(self._signature.parameters, arguments, strict=True):
             self._scope.assign(name, argument)
         with code.block() as self._end:
-            if self._statements(definition.body) and self._result is not None:
+            if self.statements(definition.body) and self._result is not None:
                 code.line = definition.body[-1].lineno
                 raise code.refusal(f"{definition.name} can end without a value; add a return")
         code.file, code.line = caller
         if self._result is not None and self._returned:
             return self._result.like(*self._returned)
         return self._result
+
+    def bet_on(self, loop: ast.For, counter: Value, stop: Value, width: int) -> Bet:
+        place = Place(self._function, self._kernels, dict(self._scope.known))
+        return Bet(loop, place, Span(counter, stop, width), self._code.may_assume)
 
     def _inline(self, name: str, callee: object, arguments: list[Operand]) -> Value | None:
         code = self._code
@@ -82,7 +80,7 @@ class Body:
                 raise code.refusal(f"'{parameter}' of {name} is {kind}, not {argument.kind}{fix}")
         return Body(code, function, self._kernels, self._calls).translate(arguments)
 
-    def _statements(self, nodes: list[ast.stmt]) -> bool:
+    def statements(self, nodes: list[ast.stmt]) -> bool:
         reachable = True
         for node in nodes:
             self._code.line = node.lineno
@@ -104,16 +102,15 @@ class Body:
             case ast.If():
                 return self._if(node)
             case ast.While(orelse=[]):
-                return self._while(node)
+                return self._loops.while_(node)
             case ast.For(orelse=[]):
-                self._for(node)
+                self._loops.for_(node)
             case ast.While() | ast.For():
                 raise self._code.refusal("a loop cannot have an 'else'; use a flag")
             case ast.Break():
-                self._loops[-1].breaks.append(dict(self._scope.known))
-                self._code.jump(self._loops[-1].end)
+                self._loops.break_()
             case ast.Continue():
-                self._code.jump(self._loops[-1].next_pass)
+                self._loops.continue_()
             case ast.Return():
                 self._return(node.value)
             case _:
@@ -130,14 +127,14 @@ class Body:
                 targets = node.targets
                 operands = [self._expressions.operand(node.value)] * len(targets)
         for target, operand in zip(targets, operands, strict=True):
-            self._assign(target, operand)
+            self.assign(target, operand)
 
     def _snapshot(self, node: ast.expr) -> Operand:
         """Evaluate into a local of its own, or `a, b = b, a` would lose `a`."""
         operand = self._expressions.operand(node)
         return self._code.copy(operand) if isinstance(operand, Value) else operand
 
-    def _assign(self, target: ast.expr, operand: Operand) -> None:
+    def assign(self, target: ast.expr, operand: Operand) -> None:
         if isinstance(target, ast.Name):
             self._scope.assign(target.id, operand)
         elif isinstance(target, ast.Subscript) and isinstance(operand, Value):
@@ -154,7 +151,7 @@ class Body:
             subscripts.store(code, item, new)
         else:
             new = operators.arithmetic(code, node.op, value(node.target), value(node.value))
-            self._assign(node.target, new)
+            self.assign(node.target, new)
 
     def _if(self, node: ast.If) -> bool:
         code, scope = self._code, self._scope
@@ -163,73 +160,13 @@ class Body:
         with code.block() as done:
             with code.block() as otherwise:
                 self._expressions.jump_when(node.test, False, otherwise)
-                if self._statements(node.body):
+                if self.statements(node.body):
                     paths.append(scope.known)
                     code.jump(done)
             scope.known = before
-            if self._statements(node.orelse):
+            if self.statements(node.orelse):
                 paths.append(scope.known)
         return scope.join(paths)
-
-    def _while(self, node: ast.While) -> bool:
-        with self._loop(node) as (end, exits):
-            if not (isinstance(node.test, ast.Constant) and node.test.value is True):
-                self._expressions.jump_when(node.test, False, end)
-                exits.append(dict(self._scope.known))
-            self._loop_body(node, end, exits)
-        return self._scope.join(exits)
-
-    def _for(self, node: ast.For) -> None:
-        code = self._code
-        start, stop, step = self._range(node.iter)
-        # The body may assign to the loop's variable, so the count is kept apart from it.
-        counter = code.copy(start)
-        if step > 0:
-            counter = counter.within(start.low, max(start.low, stop.high - 1))
-        else:
-            counter = counter.within(min(start.high, stop.low + 1), start.high)
-        with self._loop(node) as (end, exits):
-            code.jump_if(end, counter, stop, "i64.ge_s" if step > 0 else "i64.le_s")
-            exits.append(dict(self._scope.known))
-            self._assign(node.target, counter)
-            self._loop_body(node, end, exits)
-            # A step that would wrap round has gone past `stop`.
-            if counter.high + step > INT_MAX:
-                code.jump_if(end, counter, constant(INT_MAX - step), "i64.gt_s")
-            if counter.low + step < INT_MIN:
-                code.jump_if(end, counter, constant(INT_MIN - step), "i64.lt_s")
-            code.set(counter, counter, constant(step), "i64.add")
-        self._scope.join(exits)
-
-    def _range(self, node: ast.expr) -> tuple[Value, Value, int]:
-        code = self._code
-        if not (isinstance(node, ast.Call) and self._expressions.callee(node)[1] is range):
-            raise code.refusal("loop over a range, as in 'for i in range(len(items))'")
-        values = [code.copy(self._expressions.value(argument)) for argument in node.args]
-        match values:
-            case _ if any(value.kind is not INT for value in values):
-                raise code.refusal("range takes ints; convert with int()")
-            case [stop]:
-                return constant(0), stop, 1
-            case [start, stop]:
-                return start, stop, 1
-            case [start, stop, step] if step.is_constant and step.low != 0:
-                return start, stop, step.low
-        raise code.refusal("write range(stop) or range(start, stop[, a constant step, not 0])")
-
-    @contextmanager
-    def _loop(self, node: ast.For | ast.While) -> Iterator[tuple[Label, list[Known]]]:
-        """Repeat what is emitted inside. Give the way out, and a list for the paths taking it."""
-        self._scope.forget_bounds(assigned_in(node))
-        with self._code.block() as end, self._code.block("loop") as top:
-            yield end, []
-            self._code.jump(top)
-
-    def _loop_body(self, node: ast.For | ast.While, end: Label, exits: list[Known]) -> None:
-        with self._code.block() as next_pass:
-            self._loops.append(_Loop(end, next_pass, exits))
-            self._statements(node.body)
-            self._loops.pop()
 
     def _return(self, node: ast.expr | None) -> None:
         if node is None or (isinstance(node, ast.Constant) and node.value is None):

@@ -16,15 +16,18 @@ class Translation(NamedTuple):
     """A module whose function takes the address of its arguments.
 
     It returns 0 when all went well, or else the number of the check that failed, from 1.
+    Or it returns `WRONG_ASSUMPTION`, and then a translation that assumes nothing must do the work.
     """
 
     module: bytes
     checks: list[Check]
 
 
-def translate(function: FunctionType, kernels: Mapping[object, FunctionType]) -> Translation:
+def translate(
+    function: FunctionType, kernels: Mapping[object, FunctionType], may_assume: bool = True
+) -> Translation:
     """Translate `function`. `kernels` leads from what @kernel returned to what it decorated."""
-    code = Emitter()
+    code = Emitter(may_assume)
     operands = arguments.emit_loads(code, signature_of(function))
     result = Body(code, function, kernels).translate(operands)
     if result is not None:

@@ -1,6 +1,7 @@
 """What the translator knows about the result of an expression."""
 
 import struct
+from math import ceil, floor
 from typing import NamedTuple, TypeAlias
 
 from pysim.compiler.kinds import BOOL, FLOAT, INT, Array, Record, Scalar
@@ -14,19 +15,25 @@ class Value(NamedTuple):
     """An int, float or bool that sits in a WebAssembly local, or is a constant.
 
     An int is sure to lie between `low` and `high`. These bounds are how most checks are left
-    out: the sum of two items of an Ints array, say, cannot overflow 64 bits.
+    out: the sum of two items of an Ints array, say, cannot overflow 64 bits. So does a float that
+    has either bound, which is then no NaN; the default bounds stand for infinity.
     """
 
     kind: Scalar
     push: bytes  # the instruction that puts it on the stack
     low: int = INT_MIN
     high: int = INT_MAX
-    nonzero: bool = False  # floats have no bounds, but a divisor is worth knowing about
+    nonzero: bool = False  # worth knowing of a divisor
+    tag: object = None  # values that share a tag are equal, so one check serves them all
 
     @property
     def is_constant(self) -> bool:
-        """Tell whether this is an int with one possible value, `low`."""
+        """Tell whether this is a whole number with one possible value, `low`."""
         return self.low == self.high
+
+    @property
+    def is_bounded(self) -> bool:
+        return (self.low, self.high) != (INT_MIN, INT_MAX)
 
     def may_be(self, number: int) -> bool:
         return self.low <= number <= self.high and not (number == 0 and self.nonzero)
@@ -39,10 +46,25 @@ class Value(NamedTuple):
         """Describe this local once it has been set to any one of `others`."""
         low = min(other.low for other in others)
         high = max(other.high for other in others)
-        return Value(self.kind, self.push, low, high, all(other.nonzero for other in others))
+        nonzero, tags = all(other.nonzero for other in others), {other.tag for other in others}
+        tag = tags.pop() if len(tags) == 1 else None
+        return Value(self.kind, self.push, low, high, nonzero, tag or object())
 
     def unbounded(self) -> "Value":
-        return Value(self.kind, self.push)
+        return Value(self.kind, self.push, tag=object())
+
+
+class Length(NamedTuple):
+    """The tag of a value that is an array's length."""
+
+    push: bytes
+
+
+class Shifted(NamedTuple):
+    """The tag of a value that is a constant more than some other, which is not negative."""
+
+    origin: Value
+    offset: int
 
 
 class ArrayAlias(NamedTuple):
@@ -51,6 +73,7 @@ class ArrayAlias(NamedTuple):
     kind: Array
     address: Value
     length: Value
+    family: object  # shared by the fields of one record
 
 
 class RecordAlias(NamedTuple):
@@ -68,7 +91,9 @@ def constant(number: float) -> Value:
         return Value(BOOL, i32(number))
     if isinstance(number, int):
         return Value(INT, i64(number), int(number), int(number))
-    return Value(FLOAT, OPCODES["f64.const"] + struct.pack("<d", number), nonzero=number != 0)
+    push = OPCODES["f64.const"] + struct.pack("<d", number)
+    low, high = (floor(number), ceil(number)) if abs(number) < 2**62 else (INT_MIN, INT_MAX)
+    return Value(FLOAT, push, low, high, nonzero=number != 0)
 
 
 def i32(number: int) -> bytes:

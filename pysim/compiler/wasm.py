@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-TYPES = {"i32": b"\x7f", "i64": b"\x7e", "f64": b"\x7c"}
+TYPES = {"i32": b"\x7f", "i64": b"\x7e", "f64": b"\x7c", "v128": b"\x7b"}
 
 
 def _run(first: int, prefix: str, names: str) -> dict[str, bytes]:
@@ -18,17 +18,17 @@ OPCODES = {
     **_run(0x0B, "", "end br br_if br_table return"),
     "select": b"\x1b",
     **_run(0x20, "local.", "get set"),
-    # After a memory opcode come log2 of the alignment, and an offset that is always 0 here.
-    "i64.load": b"\x29\x03\x00",
-    "f64.load": b"\x2b\x03\x00",
-    "i32.load": b"\x28\x02\x00",
-    "i64.load8_u": b"\x31\x00\x00",
-    "i64.load32_s": b"\x34\x02\x00",
-    "i32.store": b"\x36\x02\x00",
-    "i64.store": b"\x37\x03\x00",
-    "f64.store": b"\x39\x03\x00",
-    "i64.store8": b"\x3c\x00\x00",
-    "i64.store32": b"\x3e\x02\x00",
+    # Loads and stores go through `access`.
+    "i64.load": b"\x29",
+    "f64.load": b"\x2b",
+    "i32.load": b"\x28",
+    "i64.load8_u": b"\x31",
+    "i64.load32_s": b"\x34",
+    "i32.store": b"\x36",
+    "i64.store": b"\x37",
+    "f64.store": b"\x39",
+    "i64.store8": b"\x3c",
+    "i64.store32": b"\x3e",
     "i32.const": b"\x41",
     "i64.const": b"\x42",
     "f64.const": b"\x44",
@@ -43,9 +43,29 @@ OPCODES = {
     "i64.trunc_f64_s": b"\xb0",
     "f64.convert_i64_s": b"\xb9",
     "i64.reinterpret_f64": b"\xbd",
-    # SIMD, on two doubles at once.
+    # SIMD, on two doubles or two ints at once.
+    "v128.load": b"\xfd\x00",
+    "v128.store": b"\xfd\x0b",
+    "v128.store64_lane": b"\xfd\x5b",
+    "v128.and": b"\xfd\x4e",
+    "v128.or": b"\xfd\x50",
+    "v128.any_true": b"\xfd\x53",
+    "i8x16.shuffle": b"\xfd\x0d",
+    "i64x2.splat": b"\xfd\x12",
+    "i64x2.add": b"\xfd\xce\x01",
+    "i64x2.sub": b"\xfd\xd1\x01",
+    "i64x2.mul": b"\xfd\xd5\x01",
     "f64x2.splat": b"\xfd\x14",
     "f64x2.first_lane": b"\xfd\x21\x00",
+    "f64x2.lt": b"\xfd\x49",
+    "f64x2.gt": b"\xfd\x4a",
+    "f64x2.le": b"\xfd\x4b",
+    "f64x2.ge": b"\xfd\x4c",
+    "f64x2.floor": b"\xfd\x75",
+    "f64x2.abs": b"\xfd\xec\x01",
+    "f64x2.add": b"\xfd\xf0\x01",
+    "f64x2.sub": b"\xfd\xf1\x01",
+    "f64x2.mul": b"\xfd\xf2\x01",
     "f64x2.pmin": b"\xfd\xf6\x01",
     "f64x2.pmax": b"\xfd\xf7\x01",
 }
@@ -71,6 +91,11 @@ def signed(number: int) -> bytes:
     if -0x40 <= number < 0x40:
         return bytes([number & 0x7F])
     return bytes([number & 0x7F | 0x80]) + signed(number >> 7)
+
+
+def access(instruction: str, offset: int = 0) -> bytes:
+    """Encode a load or a store at `offset` bytes past an address, of any alignment."""
+    return OPCODES[instruction] + b"\x00" + unsigned(offset)
 
 
 def module(local_types: Sequence[str], body: bytes, unlikely: Sequence[int]) -> bytes:

@@ -1,7 +1,7 @@
 """The other classic grid: each item goes in the one cell of its centre, by counting sort."""
 
 from collections.abc import Iterator
-from math import isqrt, sqrt
+from math import isqrt, prod, sqrt
 
 from pysim.compiler import Floats, Ints
 from pysim.geometry import Probe, Rect
@@ -20,12 +20,13 @@ from pysim.index.trace import Trace
 from pysim.kernels import grid
 from pysim.kernels.columns import clear, floats, ints
 from pysim.kernels.discs import Discs, largest_up_to
-from pysim.kernels.grid_pairs import pair_large, pair_small
+from pysim.kernels.grid_pairs import Search, pair_large, pair_small
 from pysim.kernels.pairs import PairList
 
 REFIT_EVERY = 256  # builds; often enough to follow a scene that changes, rarely enough to be free
 SPACINGS_ACROSS = 0.63  # a cell this wide makes two or three cells for each disc, which is quickest
 SPARE_SLOTS = 16  # for each disc, at most, to give a small room a slot for each of its cells
+MOST_WIDENING = 120  # percent
 CROWDED = 1  # slot-mates for each disc, past which smaller cells are tried
 
 
@@ -55,7 +56,7 @@ class GridPacking(Packing):
 
     def __init__(self, bounds: Rect, cell_size: float | None) -> None:
         self._bounds, self._given_size = bounds, cell_size
-        self._rows, self._slots = ints(0), ints(0)
+        self._make_room_for(0)
         self._fitted_count = -1
         self._builds_since_fit = self._fullest_when_fitted = 0
         self._lay_table(1.0, 0)
@@ -63,16 +64,15 @@ class GridPacking(Packing):
     def build(self, discs: Discs) -> None:
         count = len(discs.x)
         if count != len(self._slots):
-            self._rows, self._slots = ints(count), ints(count)
-            self._table: grid.Table = self._table._replace(rows=self._rows, slots=self._slots)
+            self._make_room_for(count)
+            self._table: grid.Table = self._table._replace(slots=self._slots)
         self._discs = discs  # not a copy: whoever changes them builds again before asking for pairs
         self._builds_since_fit += 1
         drift = abs(count - self._fitted_count)
         is_due = drift > count // 4 or self._builds_since_fit >= REFIT_EVERY
         # Cells that suited the discs as they were would be ruinous once they have flocked together.
         if is_due or self._sort(discs) > 2 * self._fullest_when_fitted + 16:
-            self._fit(discs)
-            self._fullest_when_fitted = self._sort(discs)
+            self._fullest_when_fitted = self._fit(discs)
 
     def rows_near(self, probe: Probe, trace: Trace | None) -> Iterator[int]:
         # A disc can touch the query while its centre is as far away as its radius. The slack
@@ -80,7 +80,7 @@ class GridPacking(Packing):
         corner = abs(self._bounds.x1) + abs(self._bounds.y1)
         probe = probe.widened(self._largest + slack(corner))
         if not self._is_worth_looking_up(probe):
-            yield from self._rows
+            yield from self._centres.row
             return
         seen = set()  # cells that share a slot are looked up once
         for column, row in self.lattice.cells_along(probe):
@@ -90,14 +90,14 @@ class GridPacking(Packing):
             slot = (row * self._table.stride + column) & self._table.mask
             if reached and slot not in seen:
                 seen.add(slot)
-                yield from self._rows[self._table.start[slot] : self._table.start[slot + 1]]
+                yield from self._centres.row[self._table.start[slot] : self._table.start[slot + 1]]
 
     def order(self) -> Ints:
-        return self._rows
+        return self._centres.row
 
     def cell_table(self) -> Floats:
         out = floats(6 * len(self._slots))
-        del out[grid.list_cells(self._discs, self._table, self.lattice.width, out) :]
+        del out[grid.list_cells(self._centres, self._table, self.lattice.width, out) :]
         return out
 
     def lattices(self) -> list[Lattice]:
@@ -107,51 +107,62 @@ class GridPacking(Packing):
         return self.lattice.width
 
     def _try_pairs(self, pairs: PairList, keep_misses: bool) -> int:
-        discs, table = self._discs, self._table
+        packed = self._discs, self._table, self._centres
         snug = grid.SNUG * self.lattice.width / 2
         if self._largest <= snug:
-            return pair_small(discs, table, self._largest, pairs.arrays, keep_misses)
-        search = discs, table, largest_up_to(discs.radius, snug), pairs.arrays, keep_misses
+            return pair_small(*packed, Search(self._largest, keep_misses), pairs.arrays)
+        search = *packed, Search(largest_up_to(self._discs.radius, snug), keep_misses), pairs.arrays
         return pair_small(*search) + pair_large(*search)
+
+    def _make_room_for(self, count: int) -> None:
+        self._centres = grid.Centres(floats(count), floats(count), ints(count), ints(count))
+        self._slots: Ints = ints(count)
 
     def _sort(self, discs: Discs) -> int:
         """Tells the most discs in one slot."""
-        self._count_slots(discs)
-        return grid.sort_rows(self._table)
-
-    def _count_slots(self, discs: Discs) -> None:
+        self._largest = grid.note_slots(discs, self._table)
         clear(self._table.start)
-        self._largest = grid.count_slots(discs, self._table)
+        return grid.sort_by_slot(discs, self._table, self._centres)
 
     def _is_worth_looking_up(self, probe: Probe) -> bool:
         """Not if the probe covers more cells than there are discs, or leaves the numbered cells."""
         farthest = max(abs(number) for number in self.lattice.span(probe.box))
         return farthest < grid.FARTHEST and self.lattice.cells_under(probe) < len(self._slots) + 256
 
-    def _fit(self, discs: Discs) -> None:
-        """Choose the cells: wide enough for a common disc, and else about two for each disc."""
+    def _fit(self, discs: Discs) -> int:
+        """Choose the cells, and sort: wide enough for a common disc, else a few for each disc."""
         count = self._fitted_count = len(discs.x)
         self._builds_since_fit = 0
         if self._given_size is not None or count == 0:
             self._lay_table(self._given_size or max(self._bounds.width / 16, 1.0), count)
-            return
+            return self._sort(discs)
         xs, ys, radii = ([column[row] for row in sample_rows(count)] for column in discs)
         common = largest_up_to(discs.radius, 3 * middle(radii))
         smallest = max(2 * common / grid.SNUG**2, SMALLEST_CELL)  # just inside the kernel's limit
         side = max(SPACINGS_ACROSS * typical_spacing(xs, ys, count), smallest)
-        self._lay_table(side, count)
-        for _ in range(4):  # clusters are far denser than the sample says
-            self._count_slots(discs)
-            crowding = grid.count_slot_mates(self._table) / count
+        side = self._widened_to_fit(side)
+        for _ in range(5):  # clusters are far denser than the sample says
+            self._lay_table(side, count)
+            fullest = self._sort(discs)
+            crowding = grid.count_slot_mates(self._table, self._centres) / count
             if crowding < CROWDED or side == smallest:
                 break
             side = max(side / sqrt(4 * crowding), smallest)
-            self._lay_table(side, count)
+        return fullest
+
+    def _widened_to_fit(self, side: float) -> float:
+        """Slots come in powers of two, so slightly wider cells may need only half the table."""
+        cells = prod(_with_border(Lattice(self._bounds, side, side)))
+        half_table = 1 << (cells - 1).bit_length() - 1
+        for percent in range(100, MOST_WIDENING):
+            wider = side * percent / 100
+            if prod(_with_border(Lattice(self._bounds, wider, wider))) <= half_table:
+                return wider
+        return side
 
     def _lay_table(self, side: float, count: int) -> None:
         self.lattice = Lattice(self._bounds, side, side)
-        # A border of spare cells keeps the neighbours of one edge apart from the opposite edge.
-        columns, rows = self.lattice.columns + 2, self.lattice.rows + 3
+        columns, rows = _with_border(self.lattice)
         # A small room gets a slot for each cell, so that a student sees no stray tests.
         wanted = max(2 * count, 64, min(columns * rows, SPARE_SLOTS * count))
         slots = 1 << (wanted - 1).bit_length()
@@ -166,6 +177,10 @@ class GridPacking(Packing):
             stride,
             slots - 1,
             start,
-            self._rows,
             self._slots,
         )
+
+
+def _with_border(lattice: Lattice) -> tuple[int, int]:
+    """The columns and rows, with spare ones that keep each edge apart from the opposite edge."""
+    return lattice.columns + 2, lattice.rows + 3

@@ -2,7 +2,7 @@
 
 from math import sqrt
 
-from pysim.compiler import Ints, kernel
+from pysim.compiler import Ints, kernel, rarely
 from pysim.geometry.measures import TINY, circles_overlap, length, slack
 from pysim.kernels.chance import PART_X, PART_Y, either_way
 from pysim.kernels.columns import TOUCHED_BEFORE, TOUCHED_NOW, Blobs, Room
@@ -34,7 +34,6 @@ def mark_touch(blobs: Blobs, row: int, recolor: bool) -> None:
     blobs.touch[row] |= TOUCHED_NOW
 
 
-@kernel
 def time_contacts(blobs: Blobs, pairs: Pairs, dt: float, ticks: Ints) -> None:
     """Note when in the last `dt` seconds each pair met, on a clock that runs from 0 to 255."""
     for i in range(pairs.size[0]):
@@ -50,6 +49,8 @@ def bounce(blobs: Blobs, pairs: Pairs, room: Room, dt: float, seed: int, frame: 
     """
     furthest = 0.0
     for i in range(pairs.size[0]):
+        if rarely(i & 63 == 0):
+            fetch(blobs, pairs, i, min(i + 64, pairs.size[0]))
         a, b = pairs.first[i], pairs.second[i]
         if overlap(blobs, a, b):  # an earlier bounce may have taken one of them away
             throw = rebound(blobs, a, b, min(time_since_contact(blobs, a, b), dt), room)
@@ -57,6 +58,22 @@ def bounce(blobs: Blobs, pairs: Pairs, room: Room, dt: float, seed: int, frame: 
             if overlap(blobs, a, b):
                 separate(blobs, a, b, room, seed, frame)
     return furthest
+
+
+def fetch(blobs: Blobs, pairs: Pairs, begin: int, end: int) -> float:
+    """Read the blobs of some pairs for nothing but to have them in the processor's cache.
+
+    Here it waits for many at once. In between bounces, it would wait for each in turn.
+    """
+    total = 0.0
+    for i in range(begin, end):
+        for_first, for_second = sum_of(blobs, pairs.first[i]), sum_of(blobs, pairs.second[i])
+        total += for_first + for_second
+    return total
+
+
+def sum_of(blobs: Blobs, row: int) -> float:
+    return blobs.x[row] + blobs.y[row] + blobs.vx[row] + blobs.vy[row] + blobs.radius[row]
 
 
 def overlap(blobs: Blobs, a: int, b: int) -> bool:

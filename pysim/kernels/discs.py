@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pysim.compiler import Floats, Ints, kernel
+from pysim.compiler import Floats, Ints, kernel, rarely
 from pysim.geometry.measures import circles_overlap
 from pysim.kernels.pairs import Pairs, add_pair
 
@@ -27,6 +27,11 @@ class Packed(NamedTuple):
     row: Ints
 
 
+def overlap(discs: Discs, a: int, b: int) -> bool:
+    x, y, radius = discs.x, discs.y, discs.radius
+    return circles_overlap(x[a], y[a], radius[a], x[b], y[b], radius[b])
+
+
 def try_pair(packed: Packed, i: int, j: int, pairs: Pairs, keep_misses: bool) -> None:
     """List the rows of two packed discs if they overlap. A trace wants the misses as well."""
     x, y, radius = packed.x, packed.y, packed.radius
@@ -39,6 +44,6 @@ def largest_up_to(values: Floats, limit: float) -> float:
     """The largest value that is not above `limit`, or zero."""
     largest = 0.0
     for row in range(len(values)):
-        if largest < values[row] <= limit:
+        if rarely(largest < values[row] and values[row] <= limit):
             largest = values[row]
     return largest

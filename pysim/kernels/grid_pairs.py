@@ -1,94 +1,105 @@
 """Find the pairs in a packed grid, by a look at each disc's neighbouring cells."""
 
 from math import inf
+from typing import NamedTuple
 
-from pysim.compiler import kernel
+from pysim.compiler import kernel, rarely
 from pysim.geometry.measures import TINY, circles_overlap, slack
-from pysim.kernels.discs import Discs
-from pysim.kernels.grid import LOW_BITS, Table, cell_of
+from pysim.kernels.discs import Discs, overlap
+from pysim.kernels.grid import LONGEST_STRIDE, LOW_BITS, Centres, Table, cell_of
 from pysim.kernels.pairs import Pairs, add_pair
 
 
-@kernel
-def pair_small(discs: Discs, table: Table, small: float, pairs: Pairs, keep_misses: bool) -> int:
-    """List the pairs of discs up to a radius that is snug in a cell. Tells the tests made.
+class Search(NamedTuple):
+    """What to look for."""
 
-    It stops early if they do not fit. A trace wants the misses as well.
+    small: float  # a radius that is snug in a cell
+    keep_misses: bool  # a trace wants every pair that is tested
+
+
+@kernel
+def pair_small(discs: Discs, table: Table, centres: Centres, search: Search, pairs: Pairs) -> int:
+    """List the pairs of small discs, stopping early if they do not fit. Tells the tests made.
+
+    Of its eight neighbouring cells, a disc looks only in the one to the right and the three below.
+    The other four look its way, so every pair is met exactly once.
     """
-    start, stride = table.start, table.stride & LOW_BITS
-    # The square of a distance at which two small discs are surely apart.
-    far = inf if keep_misses else 4.001 * small * small + TINY
-    tests = 0
-    for i in range(len(table.rows)):
-        row = table.rows[i] & LOW_BITS
-        if discs.radius[row] > small:
-            continue
-        # Of the eight neighbouring cells, look only in the one to the right and the three below.
-        # The other four look this way, so every pair is met exactly once.
-        slot, x, y = table.slots[row] & LOW_BITS, discs.x[row], discs.y[row]
-        right, begin, end = start[slot + 2], start[slot + stride - 1], start[slot + stride + 2]
-        tests += right - (i + 1) + end - begin
-        if not is_clear(discs, table, x, y, i + 1, right, 1, far):
-            try_run(discs, table, row, i + 1, right, small, pairs, keep_misses)
-            if pairs.size[0] > len(pairs.first):
+    start, to_below_left = table.start, (table.stride - 1) & LONGEST_STRIDE
+    far = inf if search.keep_misses else surely_apart(search.small, search.small)
+    tests = 0.0  # a float needs no check for overflow
+    done = 0
+    while done < len(centres.x) and pairs.size[0] <= len(pairs.first):
+        # Most discs have nothing near. A loop of their own keeps its few variables in registers.
+        # It always ends by its `break`, since the last disc is never clear.
+        for i in range(done & LOW_BITS, len(centres.x)):
+            slot = centres.slot[i] & LOW_BITS
+            below = slot + to_below_left
+            end, begin = start[below + 3], start[below] & LOW_BITS
+            beside, under = start[slot + 2] - (i + 1), end - begin
+            tests += beside + under
+            if rarely(beside > 2 or under > 4 or not is_clear(centres, i, begin, far)):
+                done = i + 1
                 break
-        if not is_clear(discs, table, x, y, begin & LOW_BITS, end, 2, far):
-            try_run(discs, table, row, begin, end, small, pairs, keep_misses)
-            if pairs.size[0] > len(pairs.first):
-                break
-    return tests
+        slot = centres.slot[done - 1]
+        below = slot + to_below_left
+        try_small(discs, centres, done - 1, done, start[slot + 2], far, search, pairs)
+        try_small(discs, centres, done - 1, start[below], start[below + 3], far, search, pairs)
+    return int(tests)
 
 
-@kernel
-def pair_large(discs: Discs, table: Table, small: float, pairs: Pairs, keep_misses: bool) -> int:
-    """Likewise for the pairs with a disc above that radius."""
-    tests = 0
-    for row in range(len(discs.radius)):
-        if discs.radius[row] > small and pairs.size[0] <= len(pairs.first):
-            tests += try_around(discs, table, row, pairs, keep_misses)
-    return tests
-
-
-def is_clear(
-    discs: Discs, table: Table, x: float, y: float, begin: int, end: int, usual: int, far: float
-) -> bool:
-    """A shortcut: whether a run has at most its `usual` one or two discs, and they are far.
+def is_clear(centres: Centres, i: int, begin: int, far: float) -> bool:
+    """Whether the two centres after this one are far from it, and so are the four from `begin`.
 
     A processor guesses the end of a short loop wrong, which costs more than a test does. So this
-    looks at that many discs even if the run has fewer.
+    looks at that many even if the cells hold fewer, and the translator has it look at all at once.
     """
-    if end > begin + usual or begin + usual > len(table.rows):
+    if rarely(begin + 4 > len(centres.x)):
         return False
-    return square(discs, table, begin, x, y) > far and (
-        usual == 1 or square(discs, table, begin + 1, x, y) > far
-    )
+    x, y = centres.x[i], centres.y[i]
+    for k in range(2):
+        below = min(square(centres, begin + 2 + k, x, y), square(centres, begin + k, x, y))
+        if rarely(min(square(centres, i + 1 + k, x, y), below) <= far):
+            return False
+    return True
 
 
-def square(discs: Discs, table: Table, place: int, x: float, y: float) -> float:
-    """The square of the distance to the disc at a place in the sorted rows."""
-    row = table.rows[place] & LOW_BITS
-    dx, dy = discs.x[row] - x, discs.y[row] - y
-    return dx * dx + dy * dy
-
-
-def try_run(
+def try_small(
     discs: Discs,
-    table: Table,
-    row: int,
+    centres: Centres,
+    i: int,
     begin: int,
     end: int,
-    small: float,
+    far: float,
+    search: Search,
     pairs: Pairs,
-    keep_misses: bool,
 ) -> None:
     """Test a disc against a run of others. Those that are not small do their own searching."""
+    x, y = centres.x[i], centres.y[i]
     for place in range(begin, end):
-        other = row_at(table, place)
-        if (keep_misses or overlap(discs, row, other)) and discs.radius[other] <= small:
-            add_pair(pairs, row, other)
+        j = on_first_lap(centres, place)
+        if square(centres, j, x, y) <= far:
+            a, b = centres.row[i], centres.row[j]
+            own, others = discs.radius[a], discs.radius[b]
+            touch = circles_overlap(x, y, own, centres.x[j], centres.y[j], others)
+            if max(own, others) <= search.small and (touch or search.keep_misses):
+                add_pair(pairs, a, b)
 
 
-def try_around(discs: Discs, table: Table, row: int, pairs: Pairs, keep_misses: bool) -> int:
+@kernel
+def pair_large(discs: Discs, table: Table, centres: Centres, search: Search, pairs: Pairs) -> int:
+    """As `pair_small`, for the pairs with a disc that is not small."""
+    tests = 0
+    for row in range(len(discs.radius)):
+        if rarely(discs.radius[row] > search.small):
+            tests += try_around(discs, table, centres, row, search, pairs)
+            if pairs.size[0] > len(pairs.first):
+                break
+    return tests
+
+
+def try_around(
+    discs: Discs, table: Table, centres: Centres, row: int, search: Search, pairs: Pairs
+) -> int:
     """A disc too large for a cell finds the smaller ones: they are within twice its radius."""
     x, y, radius = discs.x[row], discs.y[row], discs.radius[row]
     reach = 2.0 * radius + slack(abs(x) + abs(y) + 2.0 * radius)
@@ -97,34 +108,40 @@ def try_around(discs: Discs, table: Table, row: int, pairs: Pairs, keep_misses: 
     columns = cell_of(x + reach, table.x, table.per_unit) - left + 1
     lines = cell_of(y + reach, table.y, table.per_unit) - top + 1
     if columns > table.stride or lines * table.stride > table.mask:  # its slots would overlap
-        return try_smaller(discs, table, row, 0, len(table.rows), pairs, keep_misses)
+        return try_smaller(discs, centres, row, 0, len(centres.x), search, pairs)
     tests = 0
     for line in range(top, top + lines):
         slot = (line * table.stride + left) & table.mask
         begin, end = table.start[slot], table.start[slot + columns]
-        tests += try_smaller(discs, table, row, begin, end, pairs, keep_misses)
+        tests += try_smaller(discs, centres, row, begin, end, search, pairs)
     return tests
 
 
 def try_smaller(
-    discs: Discs, table: Table, row: int, begin: int, end: int, pairs: Pairs, keep_misses: bool
+    discs: Discs, centres: Centres, row: int, begin: int, end: int, search: Search, pairs: Pairs
 ) -> int:
     """Test a disc against the smaller ones of a run. Of two equals, the later is the smaller."""
     radius, tests = discs.radius, 0
     for place in range(begin, end):
-        other = row_at(table, place)
+        other = centres.row[on_first_lap(centres, place)] & LOW_BITS
         if radius[other] < radius[row] or (radius[other] == radius[row] and other > row):
-            if keep_misses or overlap(discs, row, other):
+            if search.keep_misses or overlap(discs, row, other):
                 add_pair(pairs, row, other)
             tests += 1
     return tests
 
 
-def row_at(table: Table, place: int) -> int:
+def surely_apart(radius: float, other: float) -> float:
+    """The square of a distance past which no rounding can make two discs touch."""
+    return 1.0001 * (radius + other) * (radius + other) + TINY
+
+
+def square(centres: Centres, place: int, x: float, y: float) -> float:
+    """The square of the distance to a centre."""
+    dx, dy = centres.x[place] - x, centres.y[place] - y
+    return dx * dx + dy * dy
+
+
+def on_first_lap(centres: Centres, place: int) -> int:
     """A run may go on into the table's second lap."""
-    return table.rows[place if place < len(table.rows) else place - len(table.rows)] & LOW_BITS
-
-
-def overlap(discs: Discs, a: int, b: int) -> bool:
-    x, y, radius = discs.x, discs.y, discs.radius
-    return circles_overlap(x[a], y[a], radius[a], x[b], y[b], radius[b])
+    return place if place < len(centres.x) else place - len(centres.x)

@@ -2,7 +2,7 @@
 
 from math import floor, sqrt
 
-from pysim.compiler import Floats, kernel
+from pysim.compiler import Floats, kernel, rarely
 from pysim.geometry.measures import TINY, clamp
 from pysim.kernels.chance import PULSE_RATE, TURN_ANGLE, TURN_OR_NOT, either_way, uniform
 from pysim.kernels.columns import Blobs, Room
@@ -20,7 +20,7 @@ def most_diameters_per_second(blobs: Blobs) -> float:
     for row in range(len(blobs.x)):
         vx, vy, diameter = blobs.vx[row], blobs.vy[row], 2.0 * blobs.radius[row]
         # Division is slow, and few blobs come near enough to the record to need it.
-        if vx * vx + vy * vy >= 0.99 * most * (diameter * diameter):
+        if rarely(vx * vx + vy * vy >= 0.99 * most * (diameter * diameter)):
             vx, vy = vx / max(diameter, TINY), vy / max(diameter, TINY)
             most = max(most, vx * vx + vy * vy)
     return sqrt(most)
@@ -41,6 +41,17 @@ def move_one(blobs: Blobs, row: int, room: Room, dt: float) -> None:
 
 def glide(places: Floats, speeds: Floats, row: int, low: float, high: float, dt: float) -> None:
     """Move one blob along one axis, between two walls."""
+    before = places[row]
+    after = before + speeds[row] * dt
+    if rarely(min(before, after) < low or max(before, after) > high):
+        after = glide_by_wall(places, speeds, row, low, high, dt)
+    places[row] = after
+
+
+def glide_by_wall(
+    places: Floats, speeds: Floats, row: int, low: float, high: float, dt: float
+) -> float:
+    """Tells where a blob gets to that starts or ends beyond a wall, and turns it round."""
     speed = speeds[row]
     place = clamp(places[row], low, high) + speed * dt
     if place < low:
@@ -49,7 +60,7 @@ def glide(places: Floats, speeds: Floats, row: int, low: float, high: float, dt:
     elif place > high:
         place = max(high - (place - high), low)
         speeds[row] = -speed
-    places[row] = place
+    return place
 
 
 def put(blobs: Blobs, row: int, x: float, y: float, room: Room) -> None:

@@ -32,7 +32,7 @@ class PairList:
     def release(self) -> None:
         """Empty the list, and give its memory back."""
         self.arrays = Pairs(ints(64), ints(64), ints(1))
-        self._spare = Pairs(ints(64), ints(64), ints(1))
+        self.spare = Pairs(ints(64), ints(64), ints(1))  # as much room again, to sort in
 
     def __len__(self) -> int:
         return self.arrays.size[0]
@@ -61,7 +61,7 @@ class PairList:
         room = len(self.arrays.first)
         if size > room:
             extra = ints(min(max(size, 4 * room), most) - room)
-            for column in (*self.arrays[:2], *self._spare[:2]):
+            for column in (*self.arrays[:2], *self.spare[:2]):
                 column.extend(extra)
 
     def append(self, a: int, b: int) -> None:
@@ -69,19 +69,15 @@ class PairList:
         self.reserve(len(self) + 1)
         add_pair(self.arrays, a, b)
 
-    def sort(self, largest: int, keys: Ints | None = None) -> None:
-        """Sort by the pairs' numbers, or by the keys that they index, and drop repeats.
-
-        Those go up to `largest`. Costs O(pairs + √largest).
-        """
+    def sort(self, largest: int) -> None:
+        """Sort pairs of numbers up to `largest`, and drop repeats. Costs O(pairs + √largest)."""
         if len(self) > 1:
-            buckets = ints((1 << (largest.bit_length() + 1) // 2) + 1)
-            sort_pairs(self.arrays, keys or ints(0), buckets, self._spare)
+            sort_pairs(self.arrays, ints(0), buckets_for(largest), self.spare)
 
-    def sort_by(self, keys: Ints) -> None:
-        """Sort by a key from 0 to 255 for each pair. Pairs with equal keys keep their order."""
-        spread(self.arrays, keys, ints(0), 1, ints(257), self._spare)
-        self.arrays, self._spare = self._spare, self.arrays
+
+def buckets_for(largest: int) -> Ints:
+    """What `sort_pairs` needs for numbers or keys up to `largest`."""
+    return ints((1 << (largest.bit_length() + 1) // 2) + 1)
 
 
 def add_pair(pairs: Pairs, a: int, b: int) -> None:
@@ -95,7 +91,10 @@ def add_pair(pairs: Pairs, a: int, b: int) -> None:
 
 @kernel
 def sort_pairs(pairs: Pairs, keys: Ints, buckets: Ints, spare: Pairs) -> None:
-    """A radix sort, with two digits to a number: by the least important digit first."""
+    """A radix sort, with two digits to a number: by the least important digit first.
+
+    Given any `keys`, it goes by those that the numbers index. It drops repeats.
+    """
     base = len(buckets) - 1
     spread(pairs, pairs.second, keys, 1, buckets, spare)
     spread(spare, spare.second, keys, base, buckets, pairs)
@@ -104,7 +103,6 @@ def sort_pairs(pairs: Pairs, keys: Ints, buckets: Ints, spare: Pairs) -> None:
     drop_repeats(pairs)
 
 
-@kernel
 def spread(pairs: Pairs, numbers: Ints, keys: Ints, unit: int, buckets: Ints, out: Pairs) -> None:
     """A counting sort of the pairs into `out`, by the digit that is worth `unit`."""
     base = len(buckets) - 1

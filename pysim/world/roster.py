@@ -43,6 +43,7 @@ class Roster:
         self._handles: dict[int, Blob] = {}
         self.largest_radius = min(bounds.width, bounds.height) / 2
         self._marked: set[int] | None = None
+        self._kept_ids: Ints | None = None
 
     def __len__(self) -> int:
         return len(self.columns.id)
@@ -57,6 +58,12 @@ class Roster:
         """The ids, in order."""
         return picked(self.columns.id, self.by_id)
 
+    def kept_ids(self) -> Ints:
+        """A copy of the column of ids. It is the same copy until rows come, go or move."""
+        if self._kept_ids is None:
+            self._kept_ids = self.columns.id[:]
+        return self._kept_ids
+
     def in_order(self) -> Blobs:
         """A copy of the columns, in order of id."""
         return Blobs._make(picked(column, self.by_id) for column in self.columns)
@@ -68,6 +75,7 @@ class Roster:
         # The widest column goes first. If there is memory for that one, there is for the others.
         waiting = sorted(self._by_name.values(), key=attrgetter("itemsize"))
         self.mark_all()
+        self._kept_ids = None
         _rearrange_last(waiting, order)
         try:
             while waiting:
@@ -119,7 +127,7 @@ class Roster:
             blob._id, blob._origin = self.next_id, self.token
             self.next_id += 1
         values = {**blob._values, "id": blob._id, "touch": 0}
-        row = len(self)
+        row, self._kept_ids = len(self), None
         self.by_id.insert(self._rank(id_of(blob)), row)
         for name, column in self._by_name.items():
             column.append(values[name])
@@ -177,6 +185,7 @@ class Roster:
         rank, last_rank = self._rank(id_of(blob)), self._rank(self.columns.id[-1])
         row = self.by_id[last_rank] = self.by_id[rank]
         self._release(row)
+        self._kept_ids = None
         del self.by_id[rank]
         for column in self._by_name.values():
             column[row] = column[-1]
@@ -212,7 +221,7 @@ class Roster:
         return gone
 
     def _list_new_rows(self, count: int) -> None:
-        rows = ints(count)
+        rows, self._kept_ids = ints(count), None
         count_from(len(self), rows)
         self.by_id.extend(rows)
 

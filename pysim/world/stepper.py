@@ -10,8 +10,8 @@ from pysim.geometry import Circle, Rect
 from pysim.kernels import bouncing, moving
 from pysim.kernels.columns import Room, flags, ints
 from pysim.kernels.obstacles import Obstacles, deflect, move_among
-from pysim.kernels.pairs import PairList, TooManyPairsError
-from pysim.kernels.turns import set_aside_tangled
+from pysim.kernels.pairs import PairList, TooManyPairsError, buckets_for
+from pysim.kernels.turns import TICKS, Scratch, take_turns
 from pysim.world.contacts import Contacts
 from pysim.world.roster import Roster
 from pysim.world.tracking import Tracker
@@ -151,13 +151,10 @@ class Stepper:
         return self._bounce(dt) if self.response == "bounce" else 0.0
 
     def _bounce(self, dt: float) -> float:
-        blobs = self._roster.columns
+        blobs, pairs = self._roster.columns, self._pairs.arrays
         self._take_turns(dt)
         before = (blobs.x[:], blobs.y[:]) if self.solid.radius else None
-        throw = 0.0
-        for pairs in filter(None, (self._pairs, self._tangled)):
-            thrown = bouncing.bounce(blobs, pairs.arrays, self.room, dt, self.seed_bits, self.frame)
-            throw = max(throw, thrown)
+        throw = bouncing.bounce(blobs, pairs, self.room, dt, self.seed_bits, self.frame)
         if before is not None:
             deflect(blobs, *before, self.solid, self.room)
         self._roster.mark_all()
@@ -169,13 +166,9 @@ class Stepper:
         if len(self._meetings) < len(blobs.id):
             self._meetings = flags(len(blobs.id))
         tangled.reserve(len(self._pairs))
-        set_aside_tangled(self._pairs.arrays, blobs.id, self._meetings, tangled.arrays)
-        if tangled:
-            tangled.sort(self._roster.next_id, blobs.id)
-            # Earlier meetings go first, or a blob could bounce off one that stood behind another.
-            ticks = ints(len(tangled))
-            bouncing.time_contacts(blobs, tangled.arrays, dt, ticks)
-            tangled.sort_by(ticks)
+        buckets = buckets_for(self._roster.next_id), ints(TICKS + 1)
+        scratch = Scratch(self._meetings, ints(len(self._pairs)), *buckets)
+        take_turns(blobs, self._pairs.arrays, dt, tangled.arrays, tangled.spare, scratch)
 
 
 def as_columns(obstacles: Sequence[Circle | Rect]) -> Obstacles:

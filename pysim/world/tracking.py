@@ -203,7 +203,9 @@ class PackedTracker(Tracker, Queries[Blob]):
     def arrange_rows(self) -> None:
         """Memory is fetched in runs, so all goes faster when neighbours have neighbouring rows."""
         if len(self) >= ARRANGE_FROM and self._steps % ARRANGE_EVERY == 0:
-            self._roster.rearrange(self.packed().order())
+            # The last step's order will do, if it is of these very rows.
+            is_usable = self._steps > 0 and self._packed_ids is self._roster.kept_ids()
+            self._roster.rearrange((self.packing if is_usable else self.packed()).order())
         self._steps += 1
 
     def packed(self) -> Packing:
@@ -239,8 +241,9 @@ class PackedTracker(Tracker, Queries[Blob]):
 
     def _pack(self) -> None:
         self._roster.mark_all()  # so that if this fails halfway, the next call starts afresh
+        self._packed_ids = self._packed_ids[:0]
         self.packing.build(self._roster.discs)
-        self._packed_ids = self._roster.columns.id[:]
+        self._packed_ids = self._roster.kept_ids()
         self._roster.take_marks()
         self._loose = set()
         self.rebuilds += 1

@@ -17,7 +17,7 @@ MIN, MAX = -(2**63), 2**63 - 1
 
 HEADER = (
     "from math import floor, inf, nan, sqrt; from typing import NamedTuple; "
-    "from pysim.compiler import Bytes, Floats, Ints, kernel"
+    "from pysim.compiler import Bytes, Floats, Ints, kernel, rarely"
 )
 
 
