@@ -31,7 +31,7 @@ FLOATS = [
     *("({F} + {F})", "({F} - {F})", "({F} * {F})", "min({F}, {F})", "max({F}, {F})", "abs({F})"),
     *("scaled({F}, {F})", "-2.0", "x", "total", "({F} / x)"),
 ]
-CELLS = ["floor(min(9.0, max(-9.0, {F})))", "floor(max(-1e12, min(1e12, {F})))", "floor({F})"]
+CELLS = ["floor(min(9.0, max(-9.0, {F})))", "floor(max(-1e12, min(1e12, {F})))", "floor(min(max({F}, -9.0), 9.0))"]
 INTS = ["{C}", "({C} * k + {C}) & 63", "{C} - {C}", "k", "{C} * j"]
 TESTS = ["{F} > 19.0", "{F} <= -4.5", "{F} < -4.0 or {F} >= 19.0", "{F} > 9.0 and {F} > 9.0"]
 RARE_TESTS = [*TESTS, "j > 4", "{F} > 17.0 and put({A}, i, {F})"]
@@ -52,15 +52,17 @@ PARTS = {
     "R": RARE_TESTS,
     "B": RARE_BODIES,
 }
+# With these, most loops can run in lanes.
+TAME_PARTS = PARTS | {"S": ["i"], "F": FLOATS[:-1], "C": CELLS[:-1], "I": INTS[:-1]}
 ODD_FLOATS = [0.0, -0.0, math.nan, math.inf, -math.inf, 1e300, -1e13]
 
 
 def program(random):
-    lines = []
+    lines, parts = [], random.choice([PARTS, TAME_PARTS])
     for _ in range(random.randint(1, 2)):
-        lines.append(_fill(random, f"for i in range({random.choice(RANGES)}):", 0))
+        lines.append(_fill(random, parts, f"for i in range({random.choice(RANGES)}):", 0))
         for _ in range(random.randint(1, 3)):
-            statement = _fill(random, random.choice(STATEMENTS), 3)
+            statement = _fill(random, parts, random.choice(STATEMENTS), 3)
             lines += ["    " + line for line in statement.split("\n")]
     return HEAD + "".join(f"    {line}\n" for line in [*lines, *TAIL])
 
@@ -82,9 +84,9 @@ def arguments(random):
     return *columns, whole, random.randint(-3, 5), number(), array("d", [0, 0])
 
 
-def _fill(random, form, depth):
+def _fill(random, parts, form, depth):
     first, *rest = form.split("{")
     for part in rest:
-        choices = FLOATS[:1] if part[0] == "F" and depth <= 0 else PARTS[part[0]]
-        first += _fill(random, random.choice(choices), depth - 1) + part[2:]
+        choices = FLOATS[:1] if part[0] == "F" and depth <= 0 else parts[part[0]]
+        first += _fill(random, parts, random.choice(choices), depth - 1) + part[2:]
     return first
