@@ -52,9 +52,12 @@ class Meter:
 
     def figures(self, world: World) -> dict[str, Any]:
         self.catch_up(world)
-        pairs = world._stepper.contacts.ids if self._overlaps is None else self._overlaps
+        if self._overlaps is None:
+            collisions: int | None = world._stepper.contacts.count()
+        else:
+            collisions = None if self._tests is None else len(self._overlaps)
         return {
-            "collisions": None if self._tests is None and pairs is self._overlaps else len(pairs),
+            "collisions": collisions,
             "filings": world._tracker.filings(),
             "tests": self._tests,
             "regionTests": world._tracker.region_tests,

@@ -23,11 +23,14 @@ def command(method: F) -> F:
 
 
 def within_budget(count: int, budget_ms: float) -> Iterator[int]:
-    """Count from 1 up to `count`, but after the first turn only while there is time left."""
-    deadline = perf_counter() + budget_ms / 1000
+    """Count from 1 up to `count`, but after the first turn only while one more would fit.
+
+    To begin a turn that overruns would hold back the picture, and so halve the frames a second.
+    """
+    began = perf_counter()
     for turn in range(1, count + 1):
         yield turn
-        if perf_counter() >= deadline:
+        if (perf_counter() - began) * (turn + 1) / turn >= budget_ms / 1000:
             return
 
 

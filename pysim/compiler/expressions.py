@@ -49,6 +49,9 @@ class Expressions:
 
     def call(self, node: ast.Call) -> Value | None:
         name, function = self.callee(node)
+        if function is rarely:
+            self._require_count(node, 1)
+            return self._truth(node)
         if function is len:
             self._require_count(node, 1)
             return self._array(node.args[0]).length
@@ -75,10 +78,8 @@ class Expressions:
                 self.jump_when(node.operand, not outcome, label)
             case ast.BoolOp():
                 self._short_circuit(node, outcome, label)
-            case ast.Call(args=[test]) if self.callee(node)[1] is rarely and not outcome:
-                with self._code.block(is_rare=True) as seldom:
-                    self.jump_when(test, True, seldom)
-                    self._code.jump(label)
+            case ast.Call(args=[test]) if self.callee(node)[1] is rarely:
+                self._jump_with_hint(test, outcome, label)
             case _:
                 condition = self.value(node)
                 if condition.kind is not BOOL:
@@ -100,6 +101,11 @@ class Expressions:
                 return self._field(node)
             case ast.Subscript():
                 return subscripts.load(code, self.item(node))
+            case ast.BinOp(left=ast.Subscript() as item, op=ast.BitAnd()) if self._is_low(
+                node.right
+            ):
+                bits = subscripts.load_low_bits(code, self.item(item))
+                return operators.arithmetic(code, node.op, bits, self.value(node.right))
             case ast.BinOp():
                 left, right = self.value(node.left), self.value(node.right)
                 return operators.arithmetic(code, node.op, left, right)
@@ -119,6 +125,13 @@ class Expressions:
                     raise code.refusal(f"{quote(node)} returns None, which is not a value")
                 return result
         raise code.refusal(f"{quote(node)} is not an expression that kernels support")
+
+    def _is_low(self, node: ast.expr) -> bool:
+        """Whether this names a constant of at most 31 bits."""
+        if not isinstance(node, ast.Name) or self._scope.is_local(node.id):
+            return False
+        number = self._scope.read_global(node.id)
+        return isinstance(number, int) and 0 <= number < 2**31
 
     def _constant(self, node: ast.expr, number: object) -> Value:
         if not isinstance(number, int | float):
@@ -147,6 +160,14 @@ class Expressions:
             self.jump_when(node, False, done)
             self._code.set(result, constant(True))
         return result
+
+    def _jump_with_hint(self, seldom_true: ast.expr, outcome: bool, label: Label) -> None:
+        if outcome:
+            self.jump_when(seldom_true, True, label)
+            return
+        with self._code.block(is_rare=True) as seldom:
+            self.jump_when(seldom_true, True, seldom)
+            self._code.jump(label)
 
     def _short_circuit(self, node: ast.BoolOp, outcome: bool, label: Label) -> None:
         # One true operand settles an `or`, and one false operand an `and`.

@@ -1,6 +1,8 @@
 """What a kernel can tell the translator, to no effect on its results."""
 
+from operator import truth
 
-def rarely(condition: bool) -> bool:
-    """In `if rarely(test):`, has the branch moved out of the way of the usual path."""
-    return condition
+# `if rarely(test):` is `if test:`, with word that the branch is seldom taken. The translator then
+# moves it out of the way, and may take several passes of the loop around it at once. It is a
+# built-in function under another name, as the interpreter calls those the quickest.
+rarely = truth

@@ -60,6 +60,12 @@ class Lanes:
         self._code = code
         self._count = width // 2
 
+    def arithmetic(self, op: ast.operator, a: Number, b: Number) -> Number:
+        return self.apply(type(op), lambda code, x, y: operators.arithmetic(code, op, x, y), a, b)
+
+    def compare(self, op: ast.cmpop, a: Number, b: Number) -> Number:
+        return self.apply(type(op), lambda code, x, y: operators.compare(code, op, x, y), a, b)
+
     def apply(self, operation: object, plain: Callable[..., Value], *operands: Number) -> Number:
         """Do what `plain(code, *operands)` does for one pass."""
         code = self._code

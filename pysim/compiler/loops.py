@@ -9,6 +9,7 @@ from pysim.compiler import integers, subscripts
 from pysim.compiler.emitter import Emitter, Label
 from pysim.compiler.expressions import Expressions
 from pysim.compiler.kinds import INT
+from pysim.compiler.passes import Span
 from pysim.compiler.scope import Known, Scope
 from pysim.compiler.source import assigned_in
 from pysim.compiler.values import INT_MAX, INT_MIN, Length, Operand, Value, constant
@@ -25,7 +26,7 @@ class Statements(Protocol):
 
     def assign(self, target: ast.expr, operand: Operand) -> None: ...
 
-    def bet_on(self, loop: ast.For, counter: Value, stop: Value, width: int) -> Bet: ...
+    def bet_on(self, loop: ast.For, span: Span) -> Bet: ...
 
 
 class _Loop(NamedTuple):
@@ -69,15 +70,16 @@ class Loops:
         else:
             counter = counter.within(min(start.high, stop.low + 1), start.high)
         self._scope.forget_bounds(assigned_in(node))
-        if step != 1:
+        passes = (stop.low - start.low) * step
+        if abs(step) != 1:
             self._count(node, counter, stop, step)
-        elif start.is_constant and stop.is_constant and stop.low - start.low in SHORT_LOOPS:
+        elif start.is_constant and stop.is_constant and passes in SHORT_LOOPS:
             with code.block() as done:
-                self._inside.bet_on(node, start, stop, stop.low - start.low).emit(code, done)
+                self._inside.bet_on(node, Span(start, stop, passes, step)).emit(code, done)
                 self._count(node, counter, stop, step)
         else:
-            bet = self._inside.bet_on(node, counter, stop, AT_ONCE)
-            if not bet.is_possible and _is_tiny(node) and _counts_items(start, stop):
+            bet = self._inside.bet_on(node, Span(counter, stop, AT_ONCE, step))
+            if step == 1 and not bet.is_possible and _is_tiny(node) and _counts_items(start, stop):
                 self._count_in_fours(node, counter, stop)
             self._count(node, counter, stop, step, bet)
 
@@ -92,7 +94,8 @@ class Loops:
                 if bet is not None:
                     bet.emit(code, passed, counter)
                 current = code.copy(counter)
-                subscripts.note_counter(code, current, stop)
+                if step > 0:
+                    subscripts.note_counter(code, current, stop)
                 self._inside.assign(node.target, current)
                 self._body(node, end, exits)
             # A step that would wrap round has gone past `stop`.

@@ -12,10 +12,11 @@ from pysim.compiler.emitter import Emitter, Label
 from pysim.compiler.expressions import Expressions
 from pysim.compiler.kinds import FLOAT, INT, signature_of
 from pysim.compiler.loops import Loops
+from pysim.compiler.passes import Span
 from pysim.compiler.scope import Scope
 from pysim.compiler.source import definition_of, quote
 from pysim.compiler.values import Operand, Value
-from pysim.compiler.vectorize import Bet, Place, Span
+from pysim.compiler.vectorize import Bet, Place
 
 
 class Body:
@@ -60,9 +61,9 @@ class Body:
             return self._result.like(*self._returned)
         return self._result
 
-    def bet_on(self, loop: ast.For, counter: Value, stop: Value, width: int) -> Bet:
+    def bet_on(self, loop: ast.For, span: Span) -> Bet:
         place = Place(self._function, self._kernels, dict(self._scope.known))
-        return Bet(loop, place, Span(counter, stop, width), self._code.may_assume)
+        return Bet(loop, place, span, self._code.may_assume)
 
     def _inline(self, name: str, callee: object, arguments: list[Operand]) -> Value | None:
         code = self._code

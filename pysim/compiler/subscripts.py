@@ -96,6 +96,13 @@ def load(code: Emitter, item: Item) -> Value:
     )
 
 
+def load_low_bits(code: Emitter, item: Item) -> Value:
+    """As `load`, for a mask that drops the sign anyway. Engines take two steps to extend one."""
+    if item.array.kind is not Array.INTS:
+        return load(code, item)
+    return code.compute(INT, address_of(code, item), access(item, "i64.load32_u"))
+
+
 def store(code: Emitter, item: Item, value: Value) -> None:
     kind = item.array.kind
     layout = _LAYOUTS[kind]

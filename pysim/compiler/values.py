@@ -44,6 +44,9 @@ class Value(NamedTuple):
 
     def like(self, *others: "Value") -> "Value":
         """Describe this local once it has been set to any one of `others`."""
+        if len(others) == 1:  # by far the commonest case
+            _, _, low, high, nonzero, tag = others[0]
+            return Value(self.kind, self.push, low, high, nonzero, tag or object())
         low = min(other.low for other in others)
         high = max(other.high for other in others)
         nonzero, tags = all(other.nonzero for other in others), {other.tag for other in others}

@@ -24,6 +24,7 @@ OPCODES = {
     "i32.load": b"\x28",
     "i64.load8_u": b"\x31",
     "i64.load32_s": b"\x34",
+    "i64.load32_u": b"\x35",
     "i32.store": b"\x36",
     "i64.store": b"\x37",
     "f64.store": b"\x39",

@@ -54,7 +54,7 @@ class TreePacking(Packing):
             self._is_rearranged = False
         while not self._grow(discs):
             self._make_room_for_nodes(max(3 * len(self._tree.begin) // 2, len(discs.x) // 3))
-        self._deepest = quadtree.pack(discs, self._packed, self._tree, self._nodes)
+        self._deepest = quadtree.measure(self._packed, self._tree, self._nodes)
 
     def rows_near(self, probe: Probe, trace: Trace | None) -> Iterator[int]:
         tree = self._tree
@@ -100,8 +100,7 @@ class TreePacking(Packing):
 
     def _grow(self, discs: Discs) -> bool:
         self._tree.region[:4] = array("d", self._bounds.box())
-        rows = self._packed.row
-        self._nodes = quadtree.grow(discs, rows, self._capacity, self._tree)
+        self._nodes = quadtree.grow(discs, self._packed, self._capacity, self._tree)
         return self._nodes > 0
 
     def _make_room_for_discs(self, count: int) -> None:

@@ -25,6 +25,10 @@ class Blobs(NamedTuple):
 TOUCHED_NOW = 0b1000_0000
 TOUCHED_BEFORE = 0b0100_0000
 
+# No row or count has more bits. Masking one with this tells the translator that it is small and not
+# negative, so that checks can be left out.
+LOW_BITS = 2**31 - 1
+
 _ZEROS = memoryview(array("i", [0]) * 16_384)
 
 

@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 from pysim.compiler import Floats, Ints, kernel, rarely
-from pysim.geometry.measures import circles_overlap
-from pysim.kernels.pairs import Pairs, add_pair
+from pysim.geometry.measures import TINY, circles_overlap
 
 
 class Discs(NamedTuple):
@@ -32,11 +31,9 @@ def overlap(discs: Discs, a: int, b: int) -> bool:
     return circles_overlap(x[a], y[a], radius[a], x[b], y[b], radius[b])
 
 
-def try_pair(packed: Packed, i: int, j: int, pairs: Pairs, keep_misses: bool) -> None:
-    """List the rows of two packed discs if they overlap. A trace wants the misses as well."""
-    x, y, radius = packed.x, packed.y, packed.radius
-    if circles_overlap(x[i], y[i], radius[i], x[j], y[j], radius[j]) or keep_misses:
-        add_pair(pairs, packed.row[i], packed.row[j])
+def surely_apart(radius: float, other: float) -> float:
+    """The square of a distance past which no rounding can make two discs touch."""
+    return 1.0001 * (radius + other) * (radius + other) + TINY
 
 
 @kernel

@@ -9,6 +9,7 @@ from math import floor
 from typing import NamedTuple
 
 from pysim.compiler import Floats, Ints, kernel, rarely
+from pysim.kernels.columns import LOW_BITS
 from pysim.kernels.discs import Discs
 
 # Places more cells away than this share one outermost cell. Up to here, rounding moves a place
@@ -16,10 +17,7 @@ from pysim.kernels.discs import Discs
 FARTHEST = 2.0**36
 # Two discs whose diameters are at most this share of a cell can only touch from adjacent cells.
 SNUG = 1.0 - 2.0**-12
-# Masking with this tells the translator that a number is small and not negative, so that it can
-# leave out checks. Slots lose nothing by it, as they keep only their low bits anyway.
-LOW_BITS = 2**31 - 1
-LONGEST_STRIDE = 2**26 - 1  # likewise; a table of so many columns would not fit in memory
+LONGEST_STRIDE = 2**26 - 1  # a mask like LOW_BITS; a table so wide would not fit in memory
 
 
 class Table(NamedTuple):
@@ -69,7 +67,7 @@ def sort_by_slot(discs: Discs, table: Table, centres: Centres) -> int:
     fullest = count_slots(table)
     total = 0
     for slot in range(len(start)):  # now each slot knows where it ends...
-        total = start[slot] = ((total & LOW_BITS) + start[slot]) & LOW_BITS
+        total = start[slot] = ((total & LOW_BITS) + (start[slot] & LOW_BITS)) & LOW_BITS
     for row in range(len(table.slots)):  # ...and, once filled backward, where it starts
         slot = table.slots[row] & LOW_BITS
         place = start[slot] = (start[slot] - 1) & LOW_BITS

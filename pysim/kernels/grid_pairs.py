@@ -4,9 +4,10 @@ from math import inf
 from typing import NamedTuple
 
 from pysim.compiler import kernel, rarely
-from pysim.geometry.measures import TINY, circles_overlap, slack
-from pysim.kernels.discs import Discs, overlap
-from pysim.kernels.grid import LONGEST_STRIDE, LOW_BITS, Centres, Table, cell_of
+from pysim.geometry.measures import circles_overlap, slack
+from pysim.kernels.columns import LOW_BITS
+from pysim.kernels.discs import Discs, overlap, surely_apart
+from pysim.kernels.grid import LONGEST_STRIDE, Centres, Table, cell_of
 from pysim.kernels.pairs import Pairs, add_pair
 
 
@@ -129,11 +130,6 @@ def try_smaller(
                 add_pair(pairs, row, other)
             tests += 1
     return tests
-
-
-def surely_apart(radius: float, other: float) -> float:
-    """The square of a distance past which no rounding can make two discs touch."""
-    return 1.0001 * (radius + other) * (radius + other) + TINY
 
 
 def square(centres: Centres, place: int, x: float, y: float) -> float:

@@ -43,7 +43,7 @@ def glide(places: Floats, speeds: Floats, row: int, low: float, high: float, dt:
     """Move one blob along one axis, between two walls."""
     before = places[row]
     after = before + speeds[row] * dt
-    if rarely(min(before, after) < low or max(before, after) > high):
+    if rarely(before < low or after < low or before > high or after > high):
         after = glide_by_wall(places, speeds, row, low, high, dt)
     places[row] = after
 

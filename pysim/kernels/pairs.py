@@ -96,24 +96,24 @@ def sort_pairs(pairs: Pairs, keys: Ints, buckets: Ints, spare: Pairs) -> None:
     Given any `keys`, it goes by those that the numbers index. It drops repeats.
     """
     base = len(buckets) - 1
-    spread(pairs, pairs.second, keys, 1, buckets, spare)
-    spread(spare, spare.second, keys, base, buckets, pairs)
-    spread(pairs, pairs.first, keys, 1, buckets, spare)
-    spread(spare, spare.first, keys, base, buckets, pairs)
+    for turn in range(2):
+        spread(pairs, turn == 1, keys, 1, buckets, spare)
+        spread(spare, turn == 1, keys, base, buckets, pairs)
     drop_repeats(pairs)
 
 
-def spread(pairs: Pairs, numbers: Ints, keys: Ints, unit: int, buckets: Ints, out: Pairs) -> None:
+def spread(pairs: Pairs, by_first: bool, keys: Ints, unit: int, buckets: Ints, out: Pairs) -> None:
     """A counting sort of the pairs into `out`, by the digit that is worth `unit`."""
     base = len(buckets) - 1
     for digit in range(len(buckets)):
         buckets[digit] = 0
     for i in range(pairs.size[0]):
-        buckets[digit_of(numbers[i], keys, unit, base) + 1] += 1
+        number = pairs.first[i] if by_first else pairs.second[i]
+        buckets[digit_of(number, keys, unit, base) + 1] += 1
     for digit in range(1, len(buckets)):
         buckets[digit] += buckets[digit - 1]
     for i in range(pairs.size[0]):
-        digit = digit_of(numbers[i], keys, unit, base)
+        digit = digit_of(pairs.first[i] if by_first else pairs.second[i], keys, unit, base)
         out.first[buckets[digit]] = pairs.first[i]
         out.second[buckets[digit]] = pairs.second[i]
         buckets[digit] += 1

@@ -7,8 +7,9 @@ shrinks to it. So the tree's size follows the number of discs, however empty the
 
 from typing import NamedTuple
 
-from pysim.compiler import Floats, Ints, kernel
+from pysim.compiler import Floats, Ints, kernel, rarely
 from pysim.geometry.measures import slack
+from pysim.kernels.columns import LOW_BITS
 from pysim.kernels.discs import Discs, Packed
 
 X1, Y1, X2, Y2 = 0, 1, 2, 3  # where each edge is among a node's four numbers
@@ -28,47 +29,52 @@ class Tree(NamedTuple):
 
 
 @kernel
-def grow(discs: Discs, rows: Ints, capacity: int, tree: Tree) -> int:
+def grow(discs: Discs, packed: Packed, capacity: int, tree: Tree) -> int:
     """Split from the root down, given its region. Tells the nodes, or 0 if they do not fit.
 
-    `rows` may begin in any order. In that of the last tree, few of them have to move.
+    `packed.row` may begin in any order. In that of the last tree, few discs have to move.
     """
-    tree.begin[0], tree.end[0], tree.depth[0] = 0, len(rows), 0
-    stretch_root(discs, tree.region)
+    for i in range(len(packed.row)):
+        row = packed.row[i] & LOW_BITS
+        packed.x[i], packed.y[i], packed.radius[i] = discs.x[row], discs.y[row], discs.radius[row]
+    tree.begin[0], tree.end[0], tree.depth[0] = 0, len(packed.row), 0
+    stretch_root(packed, tree.region)
     count, node = 1, 0
     while node < count:
         tree.first_child[node], tree.children[node] = count, 0
         if tree.end[node] - tree.begin[node] > capacity:
             if count + 4 > len(tree.begin):
                 return 0
-            split(discs, rows, tree, node)
+            split(packed, tree, node)
             count += tree.children[node]
         node += 1
     return count
 
 
-def stretch_root(discs: Discs, region: Floats) -> None:
+def stretch_root(packed: Packed, region: Floats) -> None:
     x1, y1, x2, y2 = region[X1], region[Y1], region[X2], region[Y2]
-    for row in range(len(discs.x)):
-        if not (x1 <= discs.x[row] <= x2 and y1 <= discs.y[row] <= y2):
-            include(region, 0, discs.x[row], discs.y[row], 0.0)
+    for i in range(len(packed.x)):
+        x, y = packed.x[i], packed.y[i]
+        if rarely(x < x1 or x > x2 or y < y1 or y > y2):
+            x1, y1, x2, y2 = min(x1, x), min(y1, y), max(x2, x), max(y2, y)
+    set_box(region, 0, x1, y1, x2, y2)
 
 
-def split(discs: Discs, rows: Ints, tree: Tree, node: int) -> None:
+def split(packed: Packed, tree: Tree, node: int) -> None:
     """Part a node's run into upper and lower, and each into left and right. A pile stays a leaf."""
     begin, end = tree.begin[node], tree.end[node]
     while True:
         x, y = middle(tree.region, node, X1), middle(tree.region, node, Y1)
-        lower = partition(discs.y, y, rows, begin, end)
-        upper_right = partition(discs.x, x, rows, begin, lower)
-        lower_right = partition(discs.x, x, rows, lower, end)
+        lower = partition(packed, packed.y, y, begin, end)
+        upper_right = partition(packed, packed.x, x, begin, lower)
+        lower_right = partition(packed, packed.x, x, lower, end)
         most = max(
             max(upper_right - begin, lower - upper_right),
             max(lower_right - lower, end - lower_right),
         )
         if most < end - begin:
             break
-        if not shrink(discs, rows, tree, node):
+        if not shrink(packed, tree, node):
             return
     add_child(tree, node, 0, begin, upper_right)
     add_child(tree, node, 1, upper_right, lower)
@@ -76,25 +82,46 @@ def split(discs: Discs, rows: Ints, tree: Tree, node: int) -> None:
     add_child(tree, node, 3, lower_right, end)
 
 
-def partition(places: Floats, split_at: float, rows: Ints, begin: int, end: int) -> int:
-    """Put the rows before a split first, as quicksort does. Tells where the others begin."""
+def partition(packed: Packed, places: Floats, split_at: float, begin: int, end: int) -> int:
+    """Put the discs before a split first, as quicksort does. Tells where the others begin."""
     while True:
-        while begin < end and places[rows[begin]] < split_at:
-            begin += 1
-        while begin < end and places[rows[end - 1]] >= split_at:
-            end -= 1
+        begin = first_from(places, split_at, begin & LOW_BITS, end & LOW_BITS)
+        end = last_before(places, split_at, begin & LOW_BITS, end & LOW_BITS)
         if begin >= end:
             return begin
-        rows[begin], rows[end - 1] = rows[end - 1], rows[begin]
-        begin, end = begin + 1, end - 1
+        swap(packed, begin, end)
+        begin += 1
 
 
-def shrink(discs: Discs, rows: Ints, tree: Tree, node: int) -> bool:
+def first_from(places: Floats, split_at: float, begin: int, end: int) -> int:
+    """The first of a run that is not before the split, or else `end`."""
+    for i in range(begin, end):
+        if rarely(places[i] >= split_at):
+            return i
+    return end
+
+
+def last_before(places: Floats, split_at: float, begin: int, end: int) -> int:
+    """The last of a run that is before the split, or else `begin`."""
+    for i in range(end - 1, begin, -1):
+        if rarely(places[i] < split_at):
+            return i
+    return begin
+
+
+def swap(packed: Packed, i: int, j: int) -> None:
+    packed.x[i], packed.x[j] = packed.x[j], packed.x[i]
+    packed.y[i], packed.y[j] = packed.y[j], packed.y[i]
+    packed.radius[i], packed.radius[j] = packed.radius[j], packed.radius[i]
+    packed.row[i], packed.row[j] = packed.row[j], packed.row[i]
+
+
+def shrink(packed: Packed, tree: Tree, node: int) -> bool:
     """Halve a node's region until its middle parts the centres. Tells whether it ever does."""
     x1, y1, x2, y2 = FAR, FAR, -FAR, -FAR
     for i in range(tree.begin[node], tree.end[node]):
-        x1, x2 = min(x1, discs.x[rows[i]]), max(x2, discs.x[rows[i]])
-        y1, y2 = min(y1, discs.y[rows[i]]), max(y2, discs.y[rows[i]])
+        x1, x2 = min(x1, packed.x[i]), max(x2, packed.x[i])
+        y1, y2 = min(y1, packed.y[i]), max(y2, packed.y[i])
     while x1 < x2 or y1 < y2:
         x, y = middle(tree.region, node, X1), middle(tree.region, node, Y1)
         quadrant = quadrant_of(x1, y1, x, y)
@@ -116,13 +143,18 @@ def add_child(tree: Tree, node: int, quadrant: int, begin: int, end: int) -> Non
 
 
 def set_to_quarter(tree: Tree, node: int, whole: int, quadrant: int) -> None:
-    region = tree.region
+    region, at = tree.region, box_at(whole)
+    y2, x2, y1, x1 = region[at + Y2], region[at + X2], region[at + Y1], region[at + X1]
     x, y = middle(region, whole, X1), middle(region, whole, Y1)
-    is_right, is_lower = quadrant & 1 != 0, quadrant & 2 != 0
-    region[4 * node + X1] = x if is_right else region[4 * whole + X1]
-    region[4 * node + X2] = region[4 * whole + X2] if is_right else x
-    region[4 * node + Y1] = y if is_lower else region[4 * whole + Y1]
-    region[4 * node + Y2] = region[4 * whole + Y2] if is_lower else y
+    if quadrant & 1 != 0:
+        x1 = x
+    else:
+        x2 = x
+    if quadrant & 2 != 0:
+        y1 = y
+    else:
+        y2 = y
+    set_box(region, node, x1, y1, x2, y2)
     tree.depth[node] = tree.depth[whole] + 1
 
 
@@ -132,39 +164,49 @@ def quadrant_of(x: float, y: float, split_x: float, split_y: float) -> int:
 
 
 def middle(boxes: Floats, node: int, edge: int) -> float:
-    return (boxes[4 * node + edge] + boxes[4 * node + edge + 2]) / 2.0
+    return (boxes[box_at(node) + edge + 2] + boxes[box_at(node) + edge]) / 2.0
 
 
-def include(boxes: Floats, node: int, x: float, y: float, margin: float) -> None:
-    """Stretch a node's box to take in a place, with a margin."""
-    boxes[4 * node + X1] = min(boxes[4 * node + X1], x - margin)
-    boxes[4 * node + Y1] = min(boxes[4 * node + Y1], y - margin)
-    boxes[4 * node + X2] = max(boxes[4 * node + X2], x + margin)
-    boxes[4 * node + Y2] = max(boxes[4 * node + Y2], y + margin)
+def box_at(node: int) -> int:
+    """Where a node's four numbers begin."""
+    return 4 * (node & LOW_BITS)
+
+
+def set_box(boxes: Floats, node: int, x1: float, y1: float, x2: float, y2: float) -> None:
+    at = box_at(node)
+    boxes[at + Y2], boxes[at + X2], boxes[at + Y1], boxes[at + X1] = y2, x2, y1, x1
 
 
 @kernel
-def pack(discs: Discs, packed: Packed, tree: Tree, count: int) -> int:
-    """Copy the discs in their new order, and measure each node's reach. Tells the depth."""
-    reach, deepest = tree.reach, 0
-    for node in range(count - 1, -1, -1):  # children before their parents
-        reach[4 * node + X1], reach[4 * node + Y1] = FAR, FAR
-        reach[4 * node + X2], reach[4 * node + Y2] = -FAR, -FAR
-        for child in range(tree.first_child[node], tree.first_child[node] + tree.children[node]):
-            include(reach, node, reach[4 * child + X1], reach[4 * child + Y1], 0.0)
-            include(reach, node, reach[4 * child + X2], reach[4 * child + Y2], 0.0)
+def measure(packed: Packed, tree: Tree, count: int) -> int:
+    """Work out each node's reach. Tells the depth of the tree."""
+    deepest = 0
+    for node in range((count & LOW_BITS) - 1, -1, -1):  # children before their parents
+        deepest = max(deepest, tree.depth[node])
         if tree.children[node] == 0:
-            deepest = max(deepest, tree.depth[node])
-            for i in range(tree.begin[node], tree.end[node]):
-                row = packed.row[i]
-                packed.x[i], packed.y[i] = discs.x[row], discs.y[row]
-                packed.radius[i] = discs.radius[row]
-                include(reach, node, packed.x[i], packed.y[i], padded_radius(packed, i))
+            reach_around_discs(packed, tree, node)
+        else:
+            reach_around_children(tree, node)
     return deepest
 
 
-def padded_radius(packed: Packed, i: int) -> float:
-    return packed.radius[i] + slack(abs(packed.x[i]) + abs(packed.y[i]) + packed.radius[i])
+def reach_around_discs(packed: Packed, tree: Tree, node: int) -> None:
+    x1, y1, x2, y2 = FAR, FAR, -FAR, -FAR
+    for i in range(tree.begin[node] & LOW_BITS, tree.end[node]):
+        x, y, radius = packed.x[i], packed.y[i], packed.radius[i]
+        x1, y1 = min(x1, x - radius), min(y1, y - radius)
+        x2, y2 = max(x2, x + radius), max(y2, y + radius)
+    pad = slack(abs(x1) + abs(y1) + abs(x2) + abs(y2))
+    set_box(tree.reach, node, x1 - pad, y1 - pad, x2 + pad, y2 + pad)
+
+
+def reach_around_children(tree: Tree, node: int) -> None:
+    x1, y1, x2, y2 = FAR, FAR, -FAR, -FAR
+    for child in range(tree.first_child[node], tree.first_child[node] + tree.children[node]):
+        at = box_at(child)
+        y2, x2 = max(y2, tree.reach[at + Y2]), max(x2, tree.reach[at + X2])
+        y1, x1 = min(y1, tree.reach[at + Y1]), min(x1, tree.reach[at + X1])
+    set_box(tree.reach, node, x1, y1, x2, y2)
 
 
 @kernel

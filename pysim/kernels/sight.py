@@ -1,11 +1,11 @@
 """Sift a large world down to what a canvas can show, so that little has to cross to the page."""
 
-from math import floor
 from typing import NamedTuple
 
 from pysim.compiler import Bytes, Floats, Ints, kernel
 from pysim.geometry.measures import length
-from pysim.kernels.columns import TOUCHED_NOW, Blobs
+from pysim.kernels.columns import LOW_BITS, TOUCHED_NOW, Blobs
+from pysim.kernels.grid import cell_of
 from pysim.kernels.quadtree import X1, X2, Y1, Y2, Tree
 
 COLLIDER = 0b1000_0000  # in a pixel's tint; the other bits are a colour
@@ -34,13 +34,14 @@ class Specks(NamedTuple):
 @kernel
 def sift(blobs: Blobs, window: Window, speck_radius: float, specks: Specks, rows: Ints) -> int:
     """Count the specks into their pixels, and list the other blobs in sight. Tells how many."""
-    listed, seen, sharing = 0, 0, 0
+    listed, seen, sharing = 0, 0.0, 0.0
+    per_unit = 1.0 / window.side
     for row in range(len(blobs.x)):
         x, y, radius = blobs.x[row], blobs.y[row], blobs.radius[row]
         if radius < speck_radius:
-            pixel = square_at(window, x, y)
-            if pixel >= 0:
-                seen += 1
+            if shows(window, x, y, x, y):
+                pixel = square_at(window, x, y, per_unit)
+                seen += 1.0
                 sharing += specks.counts[pixel]
                 specks.counts[pixel] = min(specks.counts[pixel] + 1, 255)
                 lit = COLLIDER * int(blobs.touch[row] >= TOUCHED_NOW)
@@ -48,17 +49,16 @@ def sift(blobs: Blobs, window: Window, speck_radius: float, specks: Specks, rows
         elif shows(window, x - radius, y - radius, x + radius, y + radius):
             rows[listed] = row
             listed += 1
-    specks.tally[0], specks.tally[1] = float(seen), float(sharing)
+    specks.tally[0], specks.tally[1] = seen, sharing
     return listed
 
 
-def square_at(window: Window, x: float, y: float) -> int:
-    """The number of the square that a place is in, row after row, or -1 if it is in none."""
-    if not shows(window, x, y, x, y):
-        return -1
-    column = min(floor((x - window.x1) / window.side), window.columns - 1)
-    row = min(floor((y - window.y1) / window.side), window.rows - 1)
-    return row * window.columns + column
+def square_at(window: Window, x: float, y: float, per_unit: float) -> int:
+    """The number of the square that a place in the window is in, row after row."""
+    columns, rows = window.columns & LOW_BITS, window.rows & LOW_BITS
+    column = min(cell_of(x, window.x1, per_unit), columns - 1)
+    row = min(cell_of(y, window.y1, per_unit), rows - 1)
+    return (row & LOW_BITS) * columns + (column & LOW_BITS)
 
 
 def shows(window: Window, x1: float, y1: float, x2: float, y2: float) -> bool:
@@ -68,10 +68,11 @@ def shows(window: Window, x1: float, y1: float, x2: float, y2: float) -> bool:
 @kernel
 def list_occupied(blobs: Blobs, window: Window, counts: Ints, out: Floats) -> int:
     """Write x1, y1, x2, y2, depth and count for each square with a centre in it. Tells the end."""
+    per_unit = 1.0 / window.side
     for row in range(len(blobs.x)):
-        square = square_at(window, blobs.x[row], blobs.y[row])
-        if square >= 0:
-            counts[square] += 1
+        x, y = blobs.x[row], blobs.y[row]
+        if shows(window, x, y, x, y):
+            counts[square_at(window, x, y, per_unit)] += 1
     end = 0
     for square in range(len(counts)):
         if counts[square] > 0:

@@ -19,7 +19,7 @@ class Contacts:
 
     def __init__(self, roster: Roster) -> None:
         self._ids = PairList()
-        self._is_tidy = True
+        self._is_tidy, self._may_repeat = True, False
         self._roster = roster
         self._departed: dict[int, Blob] = {}
         self._destroyed: list[Blobs] = []  # departed too, but nobody has asked for them yet
@@ -32,8 +32,13 @@ class Contacts:
             self._is_tidy = True
         return self._ids
 
+    def count(self) -> int:
+        """How many. One search finds no pair twice, so then there is no need to sort."""
+        return len(self.ids if self._may_repeat else self._ids)
+
     def clear(self) -> None:
         self._ids.resize(0)
+        self._may_repeat = False
         self._departed, self._destroyed = {}, []
 
     def release(self) -> None:
@@ -49,6 +54,7 @@ class Contacts:
 
         def bring_back() -> None:
             self._ids, self._is_tidy, self._departed, self._destroyed = kept
+            self._may_repeat = True
 
         return bring_back
 
@@ -57,7 +63,7 @@ class Contacts:
         before = len(self.ids if len(self._ids) > _MOST_UNTIDY else self._ids)
         self._ids.resize(before + len(rows))
         note_ids(rows.arrays, self._roster.columns.id, self._ids.arrays, before)
-        self._is_tidy = False
+        self._is_tidy, self._may_repeat = False, before > 0
 
     def remember(self, departed: Iterable[Blob]) -> None:
         """Keep hold of blobs that have left the world, since a contact may name them."""
@@ -109,7 +115,7 @@ class Contacts:
             if a == b or not (self._is_known(a) and self._is_known(b)):
                 raise ValueError(f"the contact {brief([a, b])} does not hold the ids of two blobs")
             self._ids.append(a, b)
-        self._is_tidy = False
+        self._is_tidy, self._may_repeat = False, True
 
     def _is_known(self, blob_id: object) -> bool:
         if type(blob_id) is not int:

@@ -24,14 +24,19 @@ def main(pair: Pair, h: Floats, n: Ints, j: int, x: float, seen: Floats) -> int:
 """
 TAIL = ["seen[0], seen[1] = total, x", "return k + j"]
 
-RANGES = ["len({A})"] * 4 + ["2", "4", "6", "1, 5", "k, len({A})", "j, 11", "2, len({A})", "-2, 2"]
+RANGES = ["len({A}) - 1, -1, -1", "8, j, -1", "5, 1, -1", "11, len({A}), -1"]
+RANGES += ["len({A})"] * 4 + ["2", "4", "6", "1, 5", "k, len({A})", "j, 11", "2, len({A})", "-2, 2"]
 SUBSCRIPTS = ["i"] * 14 + ["i + 1", "k + i", "j + i", "k + 2 + i", "k", "j", "k + 3", "2 * k + 1"]
 FLOATS = [
     *["{A}[{S}]"] * 5,
     *("({F} + {F})", "({F} - {F})", "({F} * {F})", "min({F}, {F})", "max({F}, {F})", "abs({F})"),
     *("scaled({F}, {F})", "-2.0", "x", "total", "({F} / x)"),
 ]
-CELLS = ["floor(min(9.0, max(-9.0, {F})))", "floor(max(-1e12, min(1e12, {F})))", "floor(min(max({F}, -9.0), 9.0))"]
+CELLS = [
+    "floor(min(9.0, max(-9.0, {F})))",
+    "floor(max(-1e12, min(1e12, {F})))",
+    "floor(min(max({F}, -9.0), 9.0))",
+]
 INTS = ["{C}", "({C} * k + {C}) & 63", "{C} - {C}", "k", "{C} * j"]
 TESTS = ["{F} > 19.0", "{F} <= -4.5", "{F} < -4.0 or {F} >= 19.0", "{F} > 9.0 and {F} > 9.0"]
 RARE_TESTS = [*TESTS, "j > 4", "{F} > 17.0 and put({A}, i, {F})"]

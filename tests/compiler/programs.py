@@ -25,6 +25,7 @@ FORMS = {
         *(f"({{I}} {op} {{C}})" for op in ("+", "-", "*", "//", "%", "&")),
         *("({I} << 3)", "({I} << 33)", "({I} >> 1)", "({I} >> 40)", "(-{I})", "abs({I})"),
         *("min({I}, {I})", "max({I}, {I})", "int({F})", "floor({F})", "int({B})"),
+        *("(n[{S}] & LOW)", "(n[{S}] & TOP)", "(b[{S}] & LOW)", "({I} & LOW)"),
         *("n[{S}]", "b[{S}]", "len(f)", "({I} if {B} else {I})"),
     ],
     "float": [
@@ -37,7 +38,7 @@ FORMS = {
         *(f"({{I}} {op} {{I}})" for op in ("<", "<=", "==", "!=", ">", ">=")),
         *(f"({{F}} {op} {{F}})" for op in ("<", "<=", "==", "!=", ">", ">=")),
         *("({I} <= {I} < {I})", "({F} < {F} >= 0 != {F})", "({B} == {B})", "({B} != {B})"),
-        *("(not {B})", "({B} and {B})", "({B} or {B})", "({B} or {B} or {B})"),
+        *("rarely({B})", "(not {B})", "({B} and {B})", "({B} or {B})", "({B} or {B} or {B})"),
     ],
 }
 
@@ -71,7 +72,7 @@ class Writer:
         self._wildness = random.choice([0.0, 0.05, 0.3])
 
     def program(self):
-        lines = ["TOP = 2**31"]
+        lines = ["TOP, LOW = 2**31, 2**31 - 1"]
         for name in ("first", "second"):
             lines += self._function(f"def {name}({PARAMETERS})", [])
             self._helpers.append((name, self._result))

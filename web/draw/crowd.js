@@ -85,12 +85,24 @@ function drawSpecks({ pixels, width, height }, { scale, scaleY, left, top }, spe
     const source = Math.floor(((column + 0.5 - left) / scale - specks.x) / specks.pixel);
     return source >= 0 && source < columns ? source : -1;
   });
+  const begin = Math.max(
+    sources.findIndex((source) => source >= 0),
+    0,
+  );
+  const end = sources.findLastIndex((source) => source >= 0) + 1;
+  const lit = new Int32Array(width);
   for (let row = 0; row < height; row++) {
     const first = columns * Math.floor(((row + 0.5 - top) / scaleY - specks.y) / specks.pixel);
     if (first < 0 || first >= counts.length) continue;
-    for (let column = 0, at = row * width; column < width; column++, at++) {
-      const source = first + sources[column];
-      if (source < first || counts[source] === 0) continue;
+    // The lit pixels are listed first, without a branch, which would be guessed wrong too often.
+    let found = 0;
+    for (let column = begin; column < end; column++) {
+      lit[found] = column;
+      found += (counts[first + sources[column]] + 255) >> 8;
+    }
+    for (let i = 0; i < found; i++) {
+      const at = row * width + lit[i];
+      const source = first + sources[lit[i]];
       pixels[at] = blend(pixels[at], inks[tints[source]], shares[counts[source]]);
     }
   }
@@ -133,12 +145,15 @@ class PixelBrush {
   /** @type {CanvasRenderingContext2D["fillRect"]} */
   fillRect(x, y, across, down) {
     const { pixels, width, height } = this.#sheet;
-    const [first, end] = [Math.max(x, 0), Math.min(x + across, width)];
+    const first = Math.max(x, 0) | 0;
+    const end = Math.min(x + across, width) | 0;
+    const bottom = Math.min(y + down, height) | 0;
     if (first >= end) return;
-    const share = Math.round(this.globalAlpha * 256);
-    for (let row = Math.max(y, 0); row < Math.min(y + down, height); row++) {
+    const share = Math.round(this.globalAlpha * 256) | 0;
+    const pixel = this.#pixel | 0;
+    for (let row = Math.max(y, 0) | 0; row < bottom; row++) {
       for (let at = row * width + first; at < row * width + end; at++) {
-        pixels[at] = blend(pixels[at], this.#pixel, share);
+        pixels[at] = blend(pixels[at], pixel, share);
       }
     }
   }
