@@ -20,7 +20,7 @@ _TREE: dict[str, list[Any]] = {
 KNOBS: dict[str, dict[str, list[Any]]] = {
     "kdbush": {"query": ["circle", "right half"], "nodeSize": [16, 4, 8, 32, 64], **_TREE},
     "flatbush": {"nodeSize": [8, 4, 6, 12, 16, 32], **_TREE},
-    "javascript": {"search": ["listed", "loops"], "cellSize": [2.5, 2.001, 3, 3.5, 4.5]},
+    "javascript": {"search": ["glance", "listed", "loops"], "cellSize": [3, 2.001, 2.5, 3.5, 4.5]},
 }
 RAPIERS = {"Rapier 2D": "rapier2d-compat", "Rapier 2D, SIMD": "rapier2d-simd-compat"}
 RAPIER_STEPS = 3  # in one turn

@@ -16,7 +16,7 @@ SEED = 1
 SPEED = 20  # of a blob of radius 1, as in the standard scene
 COVERAGE = 0.15  # likewise
 HUGE_ROOM = 1e6
-CLUSTER_SIZE, CLUSTER_COVERAGE = 5_000, 0.3
+CLUSTER_SIZE, CLUSTER_COVERAGE = 5_000, 0.6
 
 
 class Scene(NamedTuple):
@@ -92,7 +92,7 @@ def _room(side: float) -> World:
 SCENES = {
     "standard": Scene(standard, "radius 1, uniform, covering 15% of the floor"),
     "clusters": Scene(
-        clusters, "radius 1, in slow clusters of 30% cover, in a room 1,000,000 wide"
+        clusters, "radius 1, in slow clusters of 60% cover, in a room 1,000,000 wide"
     ),
     "sizes-uniform": Scene(uniform_sizes, "radii uniform from 1 to 100, 15% cover"),
     "sizes-mostly-small": Scene(mostly_small, "radii 1 to 100, twice as large is 4 times as rare"),

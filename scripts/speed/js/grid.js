@@ -16,6 +16,7 @@ export class Grid {
     this.cellOfRow = new Int32Array(count);
     this.rows = new Int32Array(count); // in order of their cells
     this.candidates = new PairList();
+    this.centres = new Float64Array(2 * (count + 4)).fill(Number.POSITIVE_INFINITY);
   }
 
   /** Notes each blob's cell and counts the blobs in each. A move does this on its way. */
@@ -29,7 +30,7 @@ export class Grid {
     }
   }
 
-  /** Rows are nearly in order already, so it does not pay to copy the discs as well. */
+  /** Puts the rows in order of cell. */
   sort() {
     const { start, cellOfRow, rows } = this;
     for (let cell = 0, total = 0; cell < start.length; cell++) {
@@ -59,6 +60,36 @@ export class Grid {
     for (let first = 0; first < this.rows.length; first += CHUNK) {
       this.#listCandidates(first, Math.min(first + CHUNK, this.rows.length));
       this.#testCandidates(blobs, pairs);
+    }
+  }
+
+  /** As pysim does: copy the centres in order, and rule most blobs out by six fixed looks. */
+  searchByGlance({ x, y, radius }, pairs) {
+    const { start, cellOfRow, rows, stride, centres } = this;
+    let largest = 0;
+    for (let i = 0; i < rows.length; i++) {
+      centres[2 * i] = x[rows[i]];
+      centres[2 * i + 1] = y[rows[i]];
+      if (radius[i] > largest) largest = radius[i];
+    }
+    const far = 4 * largest * largest * GENEROUS;
+    for (let i = 0; i < rows.length; i++) {
+      const a = rows[i];
+      const cell = cellOfRow[a];
+      const right = start[cell + 2];
+      const begin = start[cell + stride - 1];
+      const end = start[cell + stride + 2];
+      if (right > i + 3 || !areTwoFar(centres, i, i + 1, far)) {
+        for (let j = i + 1; j < right; j++) {
+          if (overlap(x, y, radius, a, rows[j])) pairs.add(a, rows[j]);
+        }
+      }
+      const isClear = areTwoFar(centres, i, begin, far) && areTwoFar(centres, i, begin + 2, far);
+      if (end > begin + 4 || !isClear) {
+        for (let j = begin; j < end; j++) {
+          if (overlap(x, y, radius, a, rows[j])) pairs.add(a, rows[j]);
+        }
+      }
     }
   }
 
@@ -116,6 +147,15 @@ const listRun = (items, end, a, from, count) => {
   }
   return (end + (count << 1)) | 0;
 };
+
+const square = (centres, i, j) => {
+  const dx = centres[2 * j] - centres[2 * i];
+  const dy = centres[2 * j + 1] - centres[2 * i + 1];
+  return dx * dx + dy * dy;
+};
+
+const areTwoFar = (centres, i, j, far) =>
+  square(centres, i, j) > far && square(centres, i, j + 1) > far;
 
 export const overlap = (x, y, radius, a, b) => {
   const dx = x[b] - x[a];

@@ -42,7 +42,8 @@ class World {
     this.meetings = new Uint8Array(count);
     this.turns = new Float64Array(count);
     this.grid = new Grid(count, state.side, cellSize);
-    this.searchesByList = search === "listed";
+    this.search = search;
+    this.fetched = 0;
     this.found = new PairList();
     this.contacts = new PairList();
     this.frame = 0;
@@ -100,7 +101,8 @@ class World {
       if (search > 0) grid.count(blobs);
       grid.sort();
       found.end = 0;
-      if (this.searchesByList) grid.searchByList(blobs, found);
+      if (this.search === "glance") grid.searchByGlance(blobs, found);
+      else if (this.search === "listed") grid.searchByList(blobs, found);
       else grid.searchByLoops(blobs, found);
       this.#noteContacts();
       if (found.end === 0 || this.#bounceAll(dt) <= safeThrow) return;
@@ -135,6 +137,7 @@ class World {
     let furthest = 0;
     let tangled = 0;
     for (let k = 0; k < end; k += 2) {
+      if ((k & 127) === 0) this.fetched += fetchAhead(blobs, items, k, Math.min(k + 128, end));
       const a = items[k];
       const b = items[k + 1];
       if (meetings[a] + meetings[b] === 2) {
@@ -153,6 +156,16 @@ class World {
     }
     return furthest;
   }
+}
+
+/** Reads some blobs only to have them in the cache. The sum keeps the reads from being dropped. */
+function fetchAhead({ x, y, vx, vy, radius }, rows, begin, end) {
+  let total = 0;
+  for (let k = begin; k < end; k++) {
+    const row = rows[k];
+    total += x[row] + y[row] + vx[row] + vy[row] + radius[row];
+  }
+  return total;
 }
 
 function ageTouches(words) {
