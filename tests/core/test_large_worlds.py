@@ -7,10 +7,11 @@ from dataclasses import astuple
 import pytest
 
 from pysim import Blob, Circle, PackedGrid, Rect, TooManyPairsError, Trace, World, preset
+from pysim.bridge import view
 from pysim.bridge.hand import Hand
 from pysim.bridge.picture import picture_of
 from pysim.kernels.pairs import PairList
-from pysim.world import roster, stepper
+from pysim.world import roster, stepper, tracking
 
 PACKED = ["packed-grid", "packed-quadtree"]
 
@@ -164,3 +165,41 @@ def test_a_step_that_new_velocities_turn_into_a_pile_is_taken_back(monkeypatch):
     with pytest.raises(TooManyPairsError, match="as it was"):
         world.step()
     assert world.to_json() == before
+
+
+@pytest.mark.parametrize("index", PACKED)
+def test_rows_are_never_rearranged_by_an_order_of_other_rows(index, monkeypatch):
+    monkeypatch.setattr(tracking, "ARRANGE_FROM", 0)
+    monkeypatch.setattr(tracking, "ARRANGE_EVERY", 1)
+    world, oracle = (preset("standard", 60, index=name) for name in (index, "brute-force"))
+    edits = [
+        lambda world: None,
+        lambda world: world.add(Blob(9, 9, 1)),
+        lambda world: world.remove(world.blobs[3]),
+        lambda world: world.spawn(5, 1),
+        lambda world: setattr(world, "on_collision", "destroy"),
+        lambda world: None,
+    ]
+    for edit in edits:
+        for each in (world, oracle):
+            edit(each)
+            each.step(0.05)
+        assert world._roster.in_order() == oracle._roster.in_order()
+        found = [[blob.id for blob in each.find(Rect(0, 0, 20, 20))] for each in (world, oracle)]
+        assert found[0] == found[1]
+
+
+def test_a_pair_that_meets_in_several_parts_of_a_step_counts_once():
+    world = World(Rect(0, 0, 100, 100), on_collision="color")
+    for x in (20, 21):
+        world.add(Blob(x, 50, radius=1, vx=300))
+    for dt, parts in [(1 / 60, 3), (0.001, 1)]:
+        world.step(dt)
+        assert (world.work.parts, world._stepper.contacts.count()) == (parts, 1)
+
+
+@pytest.mark.parametrize(("turn_ms", "turns"), [(1, 4), (5, 2), (7, 1), (30, 1)])
+def test_no_step_is_begun_that_would_hold_back_the_picture(turn_ms, turns, monkeypatch):
+    clock = itertools.count(0, turn_ms / 1000)
+    monkeypatch.setattr(view, "perf_counter", lambda: next(clock))
+    assert len(list(view.within_budget(4, 12))) == turns
