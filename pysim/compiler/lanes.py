@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 
 from pysim.compiler import operators, subscripts, wasm
 from pysim.compiler.emitter import Emitter, Instruction
-from pysim.compiler.kinds import BOOL, FLOAT, INT, Array
+from pysim.compiler.kinds import BOOL, FLOAT, INT, Array, Scalar
 from pysim.compiler.values import ArrayAlias, Value, constant
 
 
@@ -39,6 +39,7 @@ _INSTRUCTIONS: dict[tuple[object, object], str] = {
     (ast.LtE, FLOAT): "f64x2.le",
     (ast.Gt, FLOAT): "f64x2.gt",
     (ast.GtE, FLOAT): "f64x2.ge",
+    (ast.USub, FLOAT): "f64x2.neg",
     (abs, FLOAT): "f64x2.abs",
     (min, FLOAT): "f64x2.pmin",
     (max, FLOAT): "f64x2.pmax",
@@ -75,11 +76,12 @@ class Lanes:
         # A rehearsal tells the result's bounds, and whether it would need a check.
         rehearsal = Emitter()
         result = plain(rehearsal, *each)
-        instruction = _INSTRUCTIONS.get((operation, each[0].kind))
-        if instruction is None or rehearsal.checks or each[0].kind is not each[-1].kind:
+        kind = FLOAT if any(item.kind is FLOAT for item in each) else each[0].kind
+        instruction = _INSTRUCTIONS.get((operation, kind))
+        if instruction is None or rehearsal.checks:
             raise code.refusal("there is no such instruction for lanes")
         after = self._whole_to_int() if operation is math.floor else ()
-        columns = zip(*(self._vectors(item) for item in operands), strict=True)
+        columns = zip(*(self._vectors(item, kind) for item in operands), strict=True)
         return Wide(result, [code.vector(*column, instruction, *after) for column in columns])
 
     def load(self, array: ArrayAlias, run: Run) -> Wide:
@@ -95,8 +97,10 @@ class Lanes:
         fits_ints = each.kind is INT and each.low >= -(2**31) and each.high < 2**31
         item, address = self._locate(array, run)
         plan: list[Instruction] = []
-        for i, vector in enumerate(self._vectors(value)):
-            if array.kind is Array.FLOATS and each.kind is FLOAT:
+        for i, vector in enumerate(
+            self._vectors(value, FLOAT if array.kind is Array.FLOATS else INT)
+        ):
+            if array.kind is Array.FLOATS:
                 plan += address, vector, subscripts.access(item, "v128.store", 2 * i)
             elif array.kind is Array.INTS and fits_ints:
                 plan += address, vector, vector, "i8x16.shuffle", _LOW_HALVES
@@ -115,12 +119,15 @@ class Lanes:
         item = subscripts.locate(self._code, array, run.first)
         return item, subscripts.address_of(self._code, item)
 
-    def _vectors(self, number: Number) -> list[bytes]:
-        return number.vectors if isinstance(number, Wide) else [self._splat(number)] * self._count
+    def _vectors(self, number: Number, kind: Scalar) -> list[bytes]:
+        if isinstance(number, Wide) and number.each.kind is kind:
+            return number.vectors
+        if isinstance(number, Value) and number.kind is not BOOL and kind in (FLOAT, number.kind):
+            value = operators.to_float(self._code, number) if kind is FLOAT else number
+            return [self._splat(value)] * self._count
+        raise self._code.refusal("there is no such conversion for lanes")
 
     def _splat(self, value: Value) -> bytes:
-        if value.kind is BOOL:
-            raise self._code.refusal("a bool is not spread over lanes")
         splat = value, f"{value.kind.value}x2.splat"
         if value.push.startswith(wasm.OPCODES["local.get"]):
             return self._code.vector(*splat)

@@ -153,7 +153,10 @@ class Loops:
 
 
 def _is_tiny(loop: ast.For) -> bool:
-    return len(loop.body) <= 4 and all(map(_can_repeat, loop.body))
+    """A helper could be of any size, and have loops of its own."""
+    calls = (node for line in loop.body for node in ast.walk(line) if isinstance(node, ast.Call))
+    has_helpers = any(ast.unparse(call.func) not in ("min", "max") for call in calls)
+    return len(loop.body) <= 4 and all(map(_can_repeat, loop.body)) and not has_helpers
 
 
 def _can_repeat(node: ast.stmt) -> bool:

@@ -15,8 +15,9 @@ class Value(NamedTuple):
     """An int, float or bool that sits in a WebAssembly local, or is a constant.
 
     An int is sure to lie between `low` and `high`. These bounds are how most checks are left
-    out: the sum of two items of an Ints array, say, cannot overflow 64 bits. So does a float that
-    has either bound, which is then no NaN; the default bounds stand for infinity.
+    out: the sum of two items of an Ints array, say, cannot overflow 64 bits.
+
+    A float may have bounds too, and is then known not to be NaN. The defaults mean infinity.
     """
 
     kind: Scalar

@@ -2,7 +2,15 @@
 
 The passes are worked out in lanes, with their stores held back. If an `if rarely(...)` holds in any
 lane, or a check fails, the work is dropped and the ordinary code takes over. So the bet can cost
-time, but it cannot change a result or an error.
+time, but it cannot change a result or an error. For example:
+
+    for i in range(len(x)):     # i is a `Run`: four subscripts in a row
+        to = x[i] + step        # x[i] and `to` are `Wide`: four floats; step stays one `Value`
+        if rarely(to > wall):   # a doubt, which `Passes` keeps for the end
+            to = wall           # left to the ordinary code
+        x[i] = to               # stored once no doubt has come true
+
+This file walks the Python, passes.py guards the reads and writes, and lanes.py does the sums.
 """
 
 import ast
@@ -86,6 +94,9 @@ class _Frame:
                         self.assign(*pair)
                 case ast.Assign(targets=[target]):
                     self.assign(target, self._evaluate(node.value))
+                case ast.AugAssign(target=target):
+                    old, change = self._number(target), self._number(node.value)
+                    self.assign(target, self._lanes.arithmetic(node.op, old, change))
                 case ast.If(test=ast.Call(args=[test]) as call, orelse=[]) if self._is_hint(call):
                     self._passes.doubt(self._number(test))
                 case ast.Expr(value=ast.Call()):

@@ -64,6 +64,7 @@ OPCODES = {
     "f64x2.ge": b"\xfd\x4c",
     "f64x2.floor": b"\xfd\x75",
     "f64x2.abs": b"\xfd\xec\x01",
+    "f64x2.neg": b"\xfd\xed\x01",
     "f64x2.add": b"\xfd\xf0\x01",
     "f64x2.sub": b"\xfd\xf1\x01",
     "f64x2.mul": b"\xfd\xf2\x01",

@@ -31,7 +31,7 @@ CROWDED = 1  # slot-mates for each disc, past which smaller cells are tried
 
 
 class PackedGrid(PackedIndex[T]):
-    """Sorts centres by cell into flat arrays and looks in neighbouring cells, at compiled speed.
+    """Sorts centres by cell into flat arrays and looks in neighbouring cells.
 
     The choice for very many moving circles: while most are of one size, packing and finding the
     pairs cost O(n). Without a `cell_size` it fits its cells to the items.

@@ -67,7 +67,8 @@ def sort_by_slot(discs: Discs, table: Table, centres: Centres) -> int:
     fullest = count_slots(table)
     total = 0
     for slot in range(len(start)):  # now each slot knows where it ends...
-        total = start[slot] = ((total & LOW_BITS) + (start[slot] & LOW_BITS)) & LOW_BITS
+        total = (total & LOW_BITS) + (start[slot] & LOW_BITS)
+        start[slot] = total & LOW_BITS
     for row in range(len(table.slots)):  # ...and, once filled backward, where it starts
         slot = table.slots[row] & LOW_BITS
         place = start[slot] = (start[slot] - 1) & LOW_BITS

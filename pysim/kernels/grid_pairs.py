@@ -10,6 +10,10 @@ from pysim.kernels.discs import Discs, overlap, surely_apart
 from pysim.kernels.grid import LONGEST_STRIDE, Centres, Table, cell_of
 from pysim.kernels.pairs import Pairs, add_pair
 
+# How many discs `is_clear` looks at: beside a disc, and twice as many under it.
+BESIDE = 2
+UNDER = 2 * BESIDE
+
 
 class Search(NamedTuple):
     """What to look for."""
@@ -30,38 +34,46 @@ def pair_small(discs: Discs, table: Table, centres: Centres, search: Search, pai
     tests = 0.0  # a float needs no check for overflow
     done = 0
     while done < len(centres.x) and pairs.size[0] <= len(pairs.first):
-        # Most discs have nothing near. A loop of their own keeps its few variables in registers.
-        # It always ends by its `break`, since the last disc is never clear.
+        # Run past the discs that have nothing near, which are most. A loop of their own keeps its
+        # few variables in registers. It stops at the last disc at the latest, by `is_clear`.
         for i in range(done & LOW_BITS, len(centres.x)):
             slot = centres.slot[i] & LOW_BITS
             below = slot + to_below_left
             end, begin = start[below + 3], start[below] & LOW_BITS
             beside, under = start[slot + 2] - (i + 1), end - begin
             tests += beside + under
-            if rarely(beside > 2 or under > 4 or not is_clear(centres, i, begin, far)):
+            if rarely(beside > BESIDE or under > UNDER or not is_clear(centres, i, begin, far)):
                 done = i + 1
                 break
-        slot = centres.slot[done - 1]
-        below = slot + to_below_left
-        try_small(discs, centres, done - 1, done, start[slot + 2], far, search, pairs)
-        try_small(discs, centres, done - 1, start[below], start[below + 3], far, search, pairs)
+        try_neighbours(discs, table, centres, done - 1, far, search, pairs)
     return int(tests)
 
 
 def is_clear(centres: Centres, i: int, begin: int, far: float) -> bool:
-    """Whether the two centres after this one are far from it, and so are the four from `begin`.
+    """Whether the next few centres are far from this one, and so are a few from `begin` on.
 
     A processor guesses the end of a short loop wrong, which costs more than a test does. So this
     looks at that many even if the cells hold fewer, and the translator has it look at all at once.
     """
-    if rarely(begin + 4 > len(centres.x)):
+    if rarely(begin + UNDER > len(centres.x)):  # `begin` is past `i`, so this covers both looks
         return False
     x, y = centres.x[i], centres.y[i]
-    for k in range(2):
-        below = min(square(centres, begin + 2 + k, x, y), square(centres, begin + k, x, y))
+    for k in range(BESIDE):
+        below = min(square(centres, begin + BESIDE + k, x, y), square(centres, begin + k, x, y))
         if rarely(min(square(centres, i + 1 + k, x, y), below) <= far):
             return False
     return True
+
+
+def try_neighbours(
+    discs: Discs, table: Table, centres: Centres, i: int, far: float, search: Search, pairs: Pairs
+) -> None:
+    """Discs that are not small do their own searching."""
+    if discs.radius[centres.row[i]] <= search.small:
+        start, slot = table.start, centres.slot[i]
+        below = slot + table.stride - 1
+        try_small(discs, centres, i, i + 1, start[slot + 2], far, search, pairs)
+        try_small(discs, centres, i, start[below], start[below + 3], far, search, pairs)
 
 
 def try_small(
@@ -74,7 +86,7 @@ def try_small(
     search: Search,
     pairs: Pairs,
 ) -> None:
-    """Test a disc against a run of others. Those that are not small do their own searching."""
+    """Test a small disc against the small ones of a run."""
     x, y = centres.x[i], centres.y[i]
     for place in range(begin, end):
         j = on_first_lap(centres, place)
@@ -82,20 +94,31 @@ def try_small(
             a, b = centres.row[i], centres.row[j]
             own, others = discs.radius[a], discs.radius[b]
             touch = circles_overlap(x, y, own, centres.x[j], centres.y[j], others)
-            if max(own, others) <= search.small and (touch or search.keep_misses):
+            if others <= search.small and (touch or search.keep_misses):
                 add_pair(pairs, a, b)
 
 
 @kernel
 def pair_large(discs: Discs, table: Table, centres: Centres, search: Search, pairs: Pairs) -> int:
-    """As `pair_small`, for the pairs with a disc that is not small."""
+    """As `pair_small`, for the pairs with a disc that is not small.
+
+    That counts tests for every disc, to save a look at each radius. This takes the extra ones back.
+    """
     tests = 0
-    for row in range(len(discs.radius)):
+    # Backward, the earliest of a pile comes first, whose pairs are the most and soon fill the list.
+    for i in range(len(centres.row) - 1, -1, -1):
+        row = centres.row[i] & LOW_BITS
         if rarely(discs.radius[row] > search.small):
             tests += try_around(discs, table, centres, row, search, pairs)
+            tests -= count_neighbours(table, centres.slot[i], i)
             if pairs.size[0] > len(pairs.first):
                 break
     return tests
+
+
+def count_neighbours(table: Table, slot: int, i: int) -> int:
+    below = slot + table.stride - 1
+    return table.start[slot + 2] - (i + 1) + table.start[below + 3] - table.start[below]
 
 
 def try_around(

@@ -168,7 +168,7 @@ def middle(boxes: Floats, node: int, edge: int) -> float:
 
 
 def box_at(node: int) -> int:
-    """Where a node's four numbers begin."""
+    """Where a node's four numbers begin. Take `Y2` first, and its check does for the others."""
     return 4 * (node & LOW_BITS)
 
 

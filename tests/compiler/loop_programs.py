@@ -30,7 +30,7 @@ SUBSCRIPTS = ["i"] * 14 + ["i + 1", "k + i", "j + i", "k + 2 + i", "k", "j", "k 
 FLOATS = [
     *["{A}[{S}]"] * 5,
     *("({F} + {F})", "({F} - {F})", "({F} * {F})", "min({F}, {F})", "max({F}, {F})", "abs({F})"),
-    *("scaled({F}, {F})", "-2.0", "x", "total", "({F} / x)"),
+    *("scaled({F}, {F})", "-2.0", "(-{F})", "({F} * j)", "(2 - {F})", "x", "total", "({F} / x)"),
 ]
 CELLS = [
     "floor(min(9.0, max(-9.0, {F})))",
@@ -38,11 +38,18 @@ CELLS = [
     "floor(min(max({F}, -9.0), 9.0))",
 ]
 INTS = ["{C}", "({C} * k + {C}) & 63", "{C} - {C}", "k", "{C} * j"]
-TESTS = ["{F} > 19.0", "{F} <= -4.5", "{F} < -4.0 or {F} >= 19.0", "{F} > 9.0 and {F} > 9.0"]
+TESTS = [
+    "{F} > 19.0",
+    "{F} > 19",
+    "{F} <= -4.5",
+    "{F} < -4.0 or {F} >= 19.0",
+    "{F} > 9.0 and {F} > 9.0",
+]
 RARE_TESTS = [*TESTS, "j > 4", "{F} > 17.0 and put({A}, i, {F})"]
 RARE_BODIES = ["total += {F}", "break", "continue", "return i", "k = (k + 1) & 3", "j -= 1"]
 STATEMENTS = [
     *["{A}[{S}] = {F}", "y = {F}\n{A}[i] = y", "if rarely({R}):\n    {B}"] * 6,
+    *("{A}[{S}] += {F}", "{A}[i] *= {I}", "{A}[i] = {I}", "y = {F}\ny -= {F}\n{A}[i] = y"),
     *("n[{S}] = {I}", "n[i] = {I}", "put({A}, {S}, {F})", "{A}[i], {A}[i] = {F}, {F}"),
     *("total += {F}", "k = (k + n[i]) & 3", "if {T}:\n    {A}[{S}] = {F}"),
     "m = k + 1\nk = i & 7\n{A}[m] = {F}",

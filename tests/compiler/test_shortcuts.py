@@ -15,7 +15,7 @@ from wasmtime_engine import WasmtimeEngine
 
 def has_lanes(kernel):
     module = runtime.translate(kernel.__wrapped__, runtime._kernels).module
-    return wasm.OPCODES["v128.load"] + b"\x00" in module
+    return any(wasm.access(name, 16) in module for name in ("v128.load", "v128.store"))
 
 
 def wary_kernels():
@@ -72,6 +72,22 @@ def test_a_short_column_fails_where_python_would():
 )
 def test_the_busiest_kernels_run_in_lanes(kernel):
     assert has_lanes(kernel)
+
+
+@pytest.mark.parametrize("body", ["x[i] += v[i] * dt", "x[i] = 0", "x[i] = -v[i] * 2"])
+def test_everyday_loops_run_in_lanes(body):
+    head = "@kernel\ndef main(x: Floats, v: Floats, dt: float) -> None:\n"
+    with module_from(f"{head}    for i in range(len(x)): {body}") as module:
+        assert has_lanes(module.main)
+
+
+def test_loops_around_helpers_are_not_written_out_again_and_again():
+    text = "def h0(a: Floats) -> float:\n    return a[0]\n"
+    for depth in range(1, 7):
+        text += f"def h{depth}(a: Floats) -> float:\n    total = 0.0\n"
+        text += f"    for i in range(len(a)): total += h{depth - 1}(a)\n    return total\n"
+    with module_from(text) as module:
+        assert len(runtime.translate(module.h6, {}).checks) == 1
 
 
 @pytest.mark.parametrize("index", ["packed-grid", "packed-quadtree"])

@@ -1,9 +1,12 @@
 import random
+from array import array
 
 import pytest
 
 from pysim import BruteForce, Circle, Grid, PackedGrid, Point, Rect, TooManyPairsError, Trace
-from pysim.kernels import pairs
+from pysim.index.packed_grid import GridPacking
+from pysim.kernels import grid_pairs, pairs
+from pysim.kernels.discs import Discs
 
 BOUNDS = Rect(0, 0, 100, 100)
 
@@ -74,3 +77,27 @@ def test_too_many_pairs_are_refused(monkeypatch):
     with pytest.raises(TooManyPairsError, match="more than 1,000 pairs"):
         grid.pairs()
     assert len(grid.find(Point(1, 1))) == 46
+
+
+def test_discs_too_large_for_their_cells_are_tested_once(monkeypatch):
+    squares = []
+    square = grid_pairs.square
+    monkeypatch.setattr(grid_pairs, "square", lambda *where: squares.append(1) or square(*where))
+    packing = GridPacking(BOUNDS, 10)
+    packing.build(Discs(*(array("d", [value] * 60) for value in (50, 50, 6))))
+    found = pairs.PairList()
+    found.reserve(2000)
+    assert packing.list_pairs(found) == len(found) == 60 * 59 // 2
+    # Were the search for small discs to try them all, a pile would hang it: it finds no pair there.
+    assert len(squares) <= 6 * 60
+
+
+def test_a_pile_of_large_discs_is_refused_after_a_look_at_few(monkeypatch):
+    looks = []
+    look = grid_pairs.try_around
+    monkeypatch.setattr(grid_pairs, "try_around", lambda *args: looks.append(1) or look(*args))
+    packing = GridPacking(BOUNDS, 10)
+    packing.build(Discs(*(array("d", [value] * 500) for value in (50, 50, 6))))
+    with pytest.raises(TooManyPairsError):
+        packing.list_pairs(pairs.PairList(most=400))
+    assert len(looks) == 1

@@ -19,6 +19,8 @@ import { drawStructure } from "./cells.js";
  */
 
 const FAINTEST = 0.15; // A lone speck still shows beside a dense crowd.
+const FULLEST = 255; // A pixel's count goes no higher.
+const MOST_PILES = 16; // More full pixels than this are easy to see as they are.
 const TOUCHED_NOW = 128;
 const SPECKS_FROM = 15_000; // Fewer blobs than this would be lost if each were a single pixel.
 
@@ -75,7 +77,8 @@ export function drawCrowd({ context, camera, palette }, picture, room, showsCell
  * @param {Specks} specks
  * @param {Uint32Array} inks The pixel for each tint.
  */
-function drawSpecks({ pixels, width, height }, { scale, scaleY, left, top }, specks, inks) {
+function drawSpecks(sheet, { scale, scaleY, left, top, density }, specks, inks) {
+  const { pixels, width, height } = sheet;
   const { counts, tints, columns } = specks;
   const shares = Uint16Array.from(
     { length: 256 },
@@ -91,6 +94,7 @@ function drawSpecks({ pixels, width, height }, { scale, scaleY, left, top }, spe
   );
   const end = sources.findLastIndex((source) => source >= 0) + 1;
   const lit = new Int32Array(width);
+  const piles = [];
   for (let row = 0; row < height; row++) {
     const first = columns * Math.floor(((row + 0.5 - top) / scaleY - specks.y) / specks.pixel);
     if (first < 0 || first >= counts.length) continue;
@@ -104,8 +108,12 @@ function drawSpecks({ pixels, width, height }, { scale, scaleY, left, top }, spe
       const at = row * width + lit[i];
       const source = first + sources[lit[i]];
       pixels[at] = blend(pixels[at], inks[tints[source]], shares[counts[source]]);
+      if (counts[source] === FULLEST) piles.push([lit[i], row, inks[tints[source]]]);
     }
   }
+  // A whole crowd on one spot is a single pixel, and the room would look empty.
+  if (piles.length > MOST_PILES) return;
+  for (const [x, y, ink] of piles) fillDisc(sheet, x + 0.5, y + 0.5, 4 * density, ink);
 }
 
 /** @param {CanvasRenderingContext2D} context */

@@ -99,7 +99,7 @@ export class Sidebar {
   /** @param {string[]} leftOut The overlays that are too small to draw. */
   showLeftOut(leftOut) {
     this.#leftOut.hidden = leftOut.length === 0;
-    setText(this.#leftOut, `The ${leftOut.join(" and ")} are too small to draw: zoom in.`);
+    setText(this.#leftOut, `Zoom in with + to see the ${leftOut.join(" and ")}.`);
   }
 
   /** @param {boolean} isPlaying */
