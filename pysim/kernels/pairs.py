@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pysim.compiler import Ints, kernel
-from pysim.kernels.columns import ints
+from pysim.kernels.columns import LOW_BITS, ints
 
 # Past this many, the list would crowd out all else in a browser's memory.
 MOST_PAIRS = 1 << 24
@@ -123,7 +123,7 @@ def spread(pairs: Pairs, by_first: bool, keys: Ints, unit: int, buckets: Ints, o
 def digit_of(number: int, keys: Ints, unit: int, base: int) -> int:
     """A digit of a number's key, or with no keys of the number. The base is a power of two."""
     key = keys[number] if len(keys) > 0 else number
-    return (key if unit == 1 else key // unit) & (base - 1)
+    return (key if unit == 1 else (key & LOW_BITS) // (unit & LOW_BITS)) & (base - 1)
 
 
 def drop_repeats(pairs: Pairs) -> None:

@@ -8,7 +8,7 @@ found: that spares the sorting, and keeps neighbours in memory together.
 from typing import NamedTuple
 
 from pysim.compiler import Bytes, Ints, kernel
-from pysim.kernels.bouncing import time_contacts
+from pysim.kernels.bouncing import mark_touch, time_contacts
 from pysim.kernels.columns import Blobs
 from pysim.kernels.pairs import Pairs, sort_pairs
 
@@ -25,11 +25,27 @@ class Scratch(NamedTuple):
 
 
 @kernel
+def note_contacts(blobs: Blobs, pairs: Pairs, recolor: bool, out: Pairs, at: int) -> None:
+    """Put the lower id first in each pair, flag its blobs, and write their ids from place `at` on.
+
+    These are three jobs in one loop, since most of the time goes on waiting for the blobs' memory.
+    """
+    for i in range(pairs.size[0]):
+        a, b = pairs.first[i], pairs.second[i]
+        id_a, id_b = blobs.id[a], blobs.id[b]
+        out.first[at + i], out.second[at + i] = min(id_a, id_b), max(id_a, id_b)
+        swap = (b - a) * int(id_a > id_b)  # a branch here would be guessed wrong half the time
+        pairs.first[i], pairs.second[i] = a + swap, b - swap
+        mark_touch(blobs, a, recolor)
+        mark_touch(blobs, b, recolor)
+
+
+@kernel
 def take_turns(
     blobs: Blobs, pairs: Pairs, dt: float, tangled: Pairs, spare: Pairs, scratch: Scratch
 ) -> None:
-    """Put the pairs of the last `dt` seconds in order. Two more lists need room for as many."""
-    set_aside_tangled(pairs, blobs.id, scratch.meetings, tangled)
+    """Put in order the noted pairs of the last `dt` seconds. Two more lists need as much room."""
+    set_aside_tangled(pairs, scratch.meetings, tangled)
     if tangled.size[0] > 0:
         sort_pairs(tangled, blobs.id, scratch.by_id, spare)
         # Earlier meetings go first, or a blob could bounce off one that stood behind another.
@@ -53,8 +69,8 @@ def append_by_tick(tangled: Pairs, ticks: Ints, starts: Ints, pairs: Pairs) -> N
     pairs.size[0] += tangled.size[0]
 
 
-def set_aside_tangled(pairs: Pairs, ids: Ints, meetings: Bytes, tangled: Pairs) -> None:
-    """Put the lower id first in each pair, and move those that share a blob to `tangled`."""
+def set_aside_tangled(pairs: Pairs, meetings: Bytes, tangled: Pairs) -> None:
+    """Move the pairs that share a blob to `tangled`."""
     first, second = pairs.first, pairs.second
     for i in range(pairs.size[0]):
         meetings[first[i]], meetings[second[i]] = 0, 0
@@ -64,7 +80,6 @@ def set_aside_tangled(pairs: Pairs, ids: Ints, meetings: Bytes, tangled: Pairs) 
     kept, moved = 0, 0
     for i in range(pairs.size[0]):
         a, b = first[i], second[i]
-        a, b = (a if ids[a] < ids[b] else b), (b if ids[a] < ids[b] else a)
         if meetings[a] + meetings[b] == 2:
             first[kept], second[kept] = a, b
             kept += 1
@@ -72,11 +87,3 @@ def set_aside_tangled(pairs: Pairs, ids: Ints, meetings: Bytes, tangled: Pairs) 
             tangled.first[moved], tangled.second[moved] = a, b
             moved += 1
     pairs.size[0], tangled.size[0] = kept, moved
-
-
-@kernel
-def note_ids(rows: Pairs, ids: Ints, out: Pairs, at: int) -> None:
-    """Write pairs of rows as pairs of ids, the lower first, from place `at` on."""
-    for i in range(rows.size[0]):
-        a, b = ids[rows.first[i]], ids[rows.second[i]]
-        out.first[at + i], out.second[at + i] = min(a, b), max(a, b)

@@ -7,7 +7,7 @@ from pysim.geometry import Rect
 from pysim.geometry.checks import brief
 from pysim.kernels.columns import Blobs
 from pysim.kernels.pairs import PairList
-from pysim.kernels.turns import note_ids
+from pysim.kernels.turns import note_contacts
 from pysim.world.blob import Blob, id_of
 from pysim.world.roster import Roster
 
@@ -58,11 +58,11 @@ class Contacts:
 
         return bring_back
 
-    def add(self, rows: PairList) -> None:
-        """Add pairs of rows."""
+    def add(self, rows: PairList, recolor: bool) -> None:
+        """Add pairs of rows, flag their blobs as touched, and put the lower id first in each."""
         before = len(self.ids if len(self._ids) > _MOST_UNTIDY else self._ids)
         self._ids.resize(before + len(rows))
-        note_ids(rows.arrays, self._roster.columns.id, self._ids.arrays, before)
+        note_contacts(self._roster.columns, rows.arrays, recolor, self._ids.arrays, before)
         self._is_tidy, self._may_repeat = False, before > 0
 
     def remember(self, departed: Iterable[Blob]) -> None:

@@ -144,8 +144,7 @@ class Stepper:
 
     def _respond(self, dt: float) -> float:
         """Tells the furthest that a bounce threw a blob, in its diameters."""
-        self.contacts.add(self._pairs)
-        bouncing.mark_touches(self._roster.columns, self._pairs.arrays, self.response == "color")
+        self.contacts.add(self._pairs, recolor=self.response == "color")
         if self.response == "destroy":
             self.contacts.destroy_touched()
         return self._bounce(dt) if self.response == "bounce" else 0.0
