@@ -51,7 +51,7 @@ class PRQuadtree(Index[T]):
     [['B'], ['A'], [], []]
     """
 
-    _REBUILD_SHARE = 0.5
+    _REBUILD_SHARE = 0.25
     _PAGE_LIMIT = 10_000
 
     def __init__(self, bounds: Rect, capacity: int = 8) -> None:
