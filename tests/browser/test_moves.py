@@ -32,7 +32,7 @@ def swipe(lab, start, dy):
 
 
 def test_four_policies_run_one_scene_and_only_forgetting_misses(open_lab):
-    lab = open_lab("view=moves&blobs=100&share=40&policy=refile&index=pr-quadtree&seed=3")
+    lab = open_lab("view=moves&blobs=100&share=20&policy=refile&index=pr-quadtree&seed=3")
     lab.wait_for_frame(5)
     lab.button("Pause").click()
     lab.button("Reset").click()
@@ -41,8 +41,8 @@ def test_four_policies_run_one_scene_and_only_forgetting_misses(open_lab):
     assert (state["frame"], state["seed"], state["index"]) == (40, 3, "pr-quadtree")
     expect(policy(lab, "Remove and re-add")).to_be_checked()
     expect(lab.figure("rebuild-work")).to_have_text("rebuilt all 100")
-    expect(lab.figure("auto-work")).to_have_text("re-filed 40")
-    expect(lab.figure("filed")).to_have_text("40")
+    expect(lab.figure("auto-work")).to_have_text("re-filed 20")
+    expect(lab.figure("filed")).to_have_text("20")
     for name in ("rebuild", "refile", "auto"):
         expect(lab.figure(f"{name}-missed")).to_have_text("misses none")
         expect(lab.figure(f"{name}-ms")).to_contain_text(" ms")
@@ -55,7 +55,7 @@ def test_four_policies_run_one_scene_and_only_forgetting_misses(open_lab):
     )
     assert missed > 0
     expect(lab.figure("forget-missed")).to_have_text(f"misses {missed} of {collisions}")
-    expect(lab.figure("ghosts")).to_have_text("40")
+    expect(lab.figure("ghosts")).to_have_text("20")
     assert f"of which {missed} missed" in lab.canvas.get_attribute("aria-description")
     assert lab.count_pixels("box", tolerance=60) < 50  # amber on blue can blend to green
     for theme in ("light", "dark", "projector"):

@@ -1,10 +1,11 @@
 import random
 from array import array
+from unittest.mock import Mock
 
 import pytest
 
 from pysim import BruteForce, Circle, Grid, PackedGrid, Point, Rect, TooManyPairsError, Trace
-from pysim.index.packed_grid import GridPacking
+from pysim.index import packed_grid
 from pysim.kernels import grid_pairs, pairs
 from pysim.kernels.discs import Discs
 
@@ -79,25 +80,29 @@ def test_too_many_pairs_are_refused(monkeypatch):
     assert len(grid.find(Point(1, 1))) == 46
 
 
+def search_a_pile(monkeypatch, count, found, helper):
+    """Of discs too large for their cells. Tells the tests or the error, and a helper's calls."""
+    spy = Mock(wraps=getattr(grid_pairs, helper))
+    monkeypatch.setattr(grid_pairs, helper, spy)
+    for name in ("pair_small", "pair_large"):  # compiled, they would not call the spy
+        monkeypatch.setattr(packed_grid, name, getattr(grid_pairs, name).__wrapped__)
+    packing = packed_grid.GridPacking(BOUNDS, 10)
+    packing.build(Discs(*(array("d", [value] * count) for value in (50, 50, 6))))
+    try:
+        return packing.list_pairs(found), spy.call_count
+    except TooManyPairsError:
+        return "too many", spy.call_count
+
+
 def test_discs_too_large_for_their_cells_are_tested_once(monkeypatch):
-    squares = []
-    square = grid_pairs.square
-    monkeypatch.setattr(grid_pairs, "square", lambda *where: squares.append(1) or square(*where))
-    packing = GridPacking(BOUNDS, 10)
-    packing.build(Discs(*(array("d", [value] * 60) for value in (50, 50, 6))))
     found = pairs.PairList()
     found.reserve(2000)
-    assert packing.list_pairs(found) == len(found) == 60 * 59 // 2
+    tests, distances = search_a_pile(monkeypatch, 60, found, "square")
+    assert tests == len(found) == 60 * 59 // 2
     # Were the search for small discs to try them all, a pile would hang it: it finds no pair there.
-    assert len(squares) <= 6 * 60
+    assert distances <= 6 * 60
 
 
-def test_a_pile_of_large_discs_is_refused_after_a_look_at_few(monkeypatch):
-    looks = []
-    look = grid_pairs.try_around
-    monkeypatch.setattr(grid_pairs, "try_around", lambda *args: looks.append(1) or look(*args))
-    packing = GridPacking(BOUNDS, 10)
-    packing.build(Discs(*(array("d", [value] * 500) for value in (50, 50, 6))))
-    with pytest.raises(TooManyPairsError):
-        packing.list_pairs(pairs.PairList(most=400))
-    assert len(looks) == 1
+def test_a_pile_of_large_discs_is_refused_after_a_look_at_one(monkeypatch):
+    found = pairs.PairList(most=400)
+    assert search_a_pile(monkeypatch, 500, found, "try_around") == ("too many", 1)
